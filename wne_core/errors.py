@@ -1,0 +1,10 @@
+"""The one error type."""
+
+
+class WneError(Exception):
+    """A fault that the user can mend. The message is one line: the file, the cause and the remedy."""
+
+
+def missing_extra(feature: str, extra: str) -> WneError:
+    """The error for a feature whose optional packages are not installed."""
+    return WneError(f"{feature} needs the optional extra '{extra}'; run pip install '.[{extra}]' in the wne checkout")

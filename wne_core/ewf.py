@@ -1,0 +1,110 @@
+"""The vocabulary: the K n-grams with the highest expected word frequency (Kim et al. 2018, section 4.1).
+
+With no boundary probabilities the order is by raw frequency, which is Oshikiri's FNE.
+"""
+
+import numpy as np
+import polars as pl
+
+from wne_core.console import track
+from wne_core.jit import kernel
+from wne_core.limits import BASE_MEMORY
+from wne_core.pieces import Piece, pieces, window
+from wne_core.pool import Pool
+from wne_core.resources import require_memory
+from wne_core.suffixes import EWF_UNIT, Floors, Suffixes, deal, fixed, ngrams, word_probability
+from wne_core.trie import Trie, TrieBuilder, longest
+
+# What a word costs: in the ranking, with its share of sorting; in ``embed`` at 200 dimensions, with room to spare.
+_RANKING_BYTES, _TRAINING_BYTES = 200, 4500
+
+
+def default_size(characters: int, memory: int) -> int:
+    """K for a corpus: it grows about as the number of distinct words does, while the matrices of ``embed`` fit."""
+    fitting = (memory - BASE_MEMORY) // _TRAINING_BYTES
+    return min(fitting, max(1000, int(round(3.3 * characters**0.7, -2))))
+
+
+def top_ngrams(
+    text: np.ndarray, boundary: np.ndarray | None, pool: Pool, *, size: int | None, by: str, max_length: int
+) -> pl.DataFrame:
+    """The ``size`` best n-grams by "ewf" or "count" (all above zero for None), with ties broken by text.
+
+    Branches that cannot reach a floor are skipped. The floor falls until enough n-grams pass it, so the result is
+    exact.
+    """
+    require_memory(f"--size {size}", _RANKING_BYTES * min(size or 0, len(text) * max_length), pool.memory, "lower it")
+    suffixes, characters = deal(text, boundary, pool)
+    unit = EWF_UNIT if by == "ewf" else 1
+    floor = max(1, len(text) * unit // (size * 64)) if size else 1
+    while True:
+        best = _best_above(floor, suffixes, characters, pool, size, by, max_length)
+        if floor == 1 or len(best) == size:
+            return best.with_columns(pl.col("ewf") / EWF_UNIT)
+        floor = max(1, floor // (4 if floor > unit // 64 else 256))
+
+
+def measure(words: pl.Series, text: np.ndarray, boundary: np.ndarray | None, pool: Pool) -> pl.DataFrame:
+    """The ewf and count of given words."""
+    builder = TrieBuilder(len(words), pool.zeros)
+    nodes = builder.add(words)
+    totals = np.zeros((builder.size, 2), np.int64)
+    size = max(2**18, builder.size)
+    for seen, sums in pool.track("measuring", len(text), _measure, pieces(text, size), text, boundary, builder.trie):
+        totals[seen] += sums
+    return pl.DataFrame({"word": words, "ewf": totals[nodes, 0] / EWF_UNIT, "count": totals[nodes, 1]})
+
+
+def keeping(best: pl.DataFrame, kept: pl.DataFrame, size: int | None, by: str) -> pl.DataFrame:
+    """``best`` with the ``kept`` words in it, in place of its last ones."""
+    others = best.join(kept, on="word", how="anti", maintain_order="left")
+    return _ranked([kept, others.head(max(0, size - len(kept))) if size else others], None, by)
+
+
+def _best_above(
+    floor: int, suffixes: Suffixes, characters: pl.DataFrame, pool: Pool, size: int | None, by: str, max_length: int
+) -> pl.DataFrame:
+    held = [characters.filter(pl.col(by) >= floor)]
+    # Tasks are handed out lazily, so each sees the floor as it has risen by then.
+    items = ((partition, floor) for partition in suffixes.partitions)
+    parts = pool.map(_partition_above, items, suffixes, by, max_length)
+    for part in track(parts, "scoring", len(suffixes.partitions), len(suffixes.text)):
+        held.append(part)
+        if not size:
+            require_memory("--size all", _RANKING_BYTES * sum(map(len, held)), pool.memory, "give a number")
+        elif sum(map(len, held)) > size * 3 // 2 + 2**18:
+            held = [_ranked(held, size, by)]
+            floor = held[0][by][-1]
+    return _ranked(held, size, by)
+
+
+def _partition_above(item: tuple[int, int], suffixes: Suffixes, by: str, max_length: int) -> pl.DataFrame:
+    partition, floor = item
+    counts = np.full(max_length + 1, floor if by == "count" else 1)
+    return ngrams(partition, suffixes, Floors(counts, floor if by == "ewf" else 0))
+
+
+def _ranked(parts: list[pl.DataFrame], size: int | None, by: str) -> pl.DataFrame:
+    table = pl.concat(parts)
+    if size and len(table) > size:
+        table = table.filter(pl.col(by) >= np.partition(table[by].to_numpy(), -size)[-size])
+    return table.sort([by, "word"], descending=[True, False])[:size]
+
+
+def _measure(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, trie: Trie) -> tuple[np.ndarray, ...]:
+    part = window(text, piece)
+    probabilities = np.zeros(len(part.text) + 1, np.float32) if boundary is None else part.beside(boundary)
+    totals = np.zeros((len(trie.parent), 2), np.int64)
+    _add_occurrences(trie, longest(trie, part.text)[part.own], probabilities[part.own.start :], totals)
+    seen = np.flatnonzero(totals[:, 1])
+    return seen, totals[seen]
+
+
+@kernel
+def _add_occurrences(trie: Trie, nodes: np.ndarray, boundary: np.ndarray, totals: np.ndarray) -> None:
+    for place in range(len(nodes)):
+        node = nodes[place]
+        while node:
+            totals[node, 0] += fixed(word_probability(boundary, place, np.int64(trie.depth[node]))[0])
+            totals[node, 1] += 1
+            node = trie.parent[node]

@@ -1,0 +1,68 @@
+"""``manifest.json``: for each file that wne wrote, its hash, its command and the hashes of its inputs."""
+
+import hashlib
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+from wne_core.errors import WneError
+
+FORMAT = 1
+NAME = "manifest.json"
+# A larger file is hashed again only when its size, inode or times have changed.
+_ALWAYS_HASHED = 2**24
+
+
+@dataclass
+class Record:
+    """One written file. ``inputs`` maps a role to a path and a hash.
+
+    ``replaces`` is the hash of the earlier version, kept only while a stage moves its outputs into place.
+    """
+
+    hash: str
+    command: str
+    inputs: dict[str, list[str]]
+    options: dict[str, Any]
+    stamp: list[int] = field(default_factory=list)
+    replaces: str | None = None
+
+
+def read_manifest(folder: Path) -> dict[str, Record]:
+    path = folder / NAME
+    if not path.exists():
+        return {}
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise WneError(f"{path}: format {content['format']} comes from a later wne; upgrade wne")
+        records = {name: Record(**record) for name, record in content["files"].items()}
+        for record in records.values():
+            record.inputs = {role: [str(name), str(digest)] for role, (name, digest) in record.inputs.items()}
+            record.options = dict(record.options)
+    except (ValueError, KeyError, TypeError, AttributeError):
+        raise WneError(f"{path}: damaged; delete it, and the other files are used as they are") from None
+    return records
+
+
+def write_manifest(folder: Path, records: dict[str, Record]) -> None:
+    content = {"format": FORMAT, "files": {name: asdict(record) for name, record in records.items()}}
+    partial = folder / f".{NAME}.partial"
+    partial.write_text(json.dumps(content, indent=1), encoding="ascii")
+    os.replace(partial, folder / NAME)
+
+
+def stamp(path: Path) -> list[int]:
+    status = path.stat()
+    return [status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def file_hash(path: Path, record: Record | None = None) -> str:
+    if record and record.stamp == stamp(path) and record.stamp[0] > _ALWAYS_HASHED:
+        return record.hash
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, xxhash.xxh3_128).hexdigest()  # type: ignore[arg-type]

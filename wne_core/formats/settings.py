@@ -1,0 +1,32 @@
+"""``model/settings.tsv``: named values, among them the normalisation."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from wne_core.errors import WneError
+from wne_core.formats.tsv import read_table, write_table
+from wne_core.normaliser import Normaliser
+
+
+def write_settings(path: Path, settings: Mapping[str, Any]) -> None:
+    write_table(path, pl.DataFrame({"setting": list(settings), "value": [str(v) for v in settings.values()]}))
+
+
+def read_settings(path: Path) -> dict[str, str]:
+    return dict(read_table(path, ["setting", "value"]).select("setting", "value").iter_rows())
+
+
+def choice(settings: Mapping[str, Any], name: str, allowed: list[Any], path: Path) -> Any:
+    """The one of ``allowed`` that a setting spells, in any letter case."""
+    for value in allowed:
+        if str(value).lower() == str(settings.get(name)).lower():
+            return value
+    raise WneError(f"{path}: {name} is {settings.get(name)}; set it to one of {', '.join(map(str, allowed))}")
+
+
+def normaliser_from(settings: Mapping[str, Any], path: Path) -> Normaliser:
+    switches = (choice(settings, name, [True, False], path) for name in Normaliser._fields[1:])
+    return Normaliser(choice(settings, "form", ["NFC", "NFKC", "none"], path), *switches)

@@ -1,0 +1,21 @@
+"""``vocab.tsv`` and ``vectors.tsv``: words, best first, with their ewf and count."""
+
+from pathlib import Path
+
+import polars as pl
+
+from wne_core.errors import WneError
+from wne_core.formats.tsv import distinct_words, numbers, read_table
+from wne_core.normaliser import Normaliser
+
+
+def read_vocab(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
+    """The columns word, ewf and count. A number that the file does not give is null."""
+    table = distinct_words(path, read_table(path, ["word"], ["ewf", "count"], bare=True), normaliser)
+    if table.is_empty():
+        raise WneError(f"{path}: holds no word; add some, or run wne score-ewf again")
+    return table.select(
+        "word",
+        ewf=numbers(path, table, "ewf") if "ewf" in table else pl.lit(None, pl.Float64),
+        count=numbers(path, table, "count", whole=True) if "count" in table else pl.lit(None, pl.Int64),
+    )

@@ -1,0 +1,81 @@
+"""Step II of Xu et al. (2016), word segmentation: forward maximum matching."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from wne_core.codepoints import LINE_END
+from wne_core.jit import kernel
+from wne_core.pieces import Piece, window
+from wne_core.trie import Trie, TrieBuilder, longest, nearest_member
+
+CANDIDATE, EDGE = -1, -2
+
+
+class Dictionary(NamedTuple):
+    """``member`` gives each node's longest prefix that is a word, as an index into ``length``."""
+
+    trie: Trie
+    member: np.ndarray
+    length: np.ndarray
+
+
+class Tokens(NamedTuple):
+    """Where each token starts, and its word: an index, ``EDGE`` for a line end, or ``CANDIDATE``.
+
+    A candidate is a whole stretch of text in which no word starts.
+    """
+
+    start: np.ndarray
+    word: np.ndarray
+
+
+def dictionary_of(words: pl.Series, builder: TrieBuilder | None = None) -> Dictionary:
+    builder = builder or TrieBuilder(2 * len(words))
+    nodes = builder.add(words)
+    return dictionary_at(builder.trie, nodes)
+
+
+def dictionary_at(trie: Trie, nodes: np.ndarray) -> Dictionary:
+    return Dictionary(trie, nearest_member(trie, nodes), trie.depth[nodes])
+
+
+def longest_words(dictionary: Dictionary, text: np.ndarray) -> np.ndarray:
+    """For each position, the index of the longest word that starts there, or -1."""
+    return dictionary.member[longest(dictionary.trie, text)]
+
+
+def match(dictionary: Dictionary, text: np.ndarray, nodes: np.ndarray | None = None) -> Tokens:
+    """Segment ``text``. ``nodes`` is its ``trie.longest``, if that is already known."""
+    nodes = longest(dictionary.trie, text) if nodes is None else nodes
+    tokens = Tokens(np.empty(len(text), np.int64), np.empty(len(text), np.int32))
+    count = _match(text, nodes, dictionary.member, dictionary.length, tokens)
+    return Tokens(tokens.start[:count], tokens.word[:count])
+
+
+def matched_cuts(dictionary: Dictionary, text: np.ndarray) -> np.ndarray:
+    """Whether a token starts at each position."""
+    cuts = np.zeros(len(text), np.bool_)
+    cuts[match(dictionary, text).start] = True
+    return cuts
+
+
+def count_matches(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> np.ndarray:
+    """How often each word is a token in a piece."""
+    part = window(text, piece)
+    start, word = match(dictionary, part.text)
+    own = (word >= 0) & (start >= part.own.start) & (start < part.own.stop)
+    return np.bincount(word[own], minlength=len(dictionary.length))
+
+
+@kernel
+def _match(text: np.ndarray, nodes: np.ndarray, member: np.ndarray, length: np.ndarray, tokens: Tokens) -> int:
+    place = count = 0
+    while place < len(text):
+        word = EDGE if text[place] == LINE_END else member[nodes[place]]
+        if word != CANDIDATE or count == 0 or tokens.word[count - 1] != CANDIDATE:
+            tokens.start[count], tokens.word[count] = place, word
+            count += 1
+        place += length[word] if word >= 0 else 1
+    return count
