@@ -16,7 +16,7 @@ from wne_core.roles import ROLES
 
 Command = Callable[..., None]
 # Options with one name and two meanings. Their environment variables exist only with the command's name.
-AMBIGUOUS = {"dictionary", "max_length", "method", "output", "top", "window", "words"}
+AMBIGUOUS = {"dictionary", "max_length", "method", "min_count", "output", "top", "window", "words"}
 
 _SHARED: dict[str, tuple[Any, Any]] = {
     "workdir": (Annotated[Path, typer.Option("--workdir", "-w", help="The work folder.")], Path("work")),

@@ -48,14 +48,14 @@ def show(table: "pl.DataFrame") -> None:
 class Progress:
     """A bar with rate and time left on a terminal; in a log, a plain line every ten seconds.
 
-    ``total`` is the amount of work in ``unit``, or None where that is unknown.
+    ``total`` is the amount of work in ``unit``, or None where that is unknown. With no label nothing shows.
     """
 
     def __init__(self, label: str, total: float | None, unit: str = "characters") -> None:
         self.label, self.total, self.unit, self.done = label, total, unit, 0.0
         self.start = self.logged = time.monotonic()
         self.bar = None
-        if sys.stderr.isatty():
+        if sys.stderr.isatty() and label:
             from rich import console, progress
 
             columns = ("{task.description}", progress.BarColumn(), "{task.fields[status]}")
@@ -80,7 +80,7 @@ class Progress:
             status = f"{self.done / self.total:.0%}, {status}, {max(self.total - self.done, 0) / rate:.0f} s left"
         if self.bar:
             self.bar.update(self.task, completed=self.done, status=status)
-        elif now - self.logged >= LOG_SECONDS:
+        elif now - self.logged >= LOG_SECONDS and self.label:
             self.logged = now
             say(f"{self.label}: {status}")
 

@@ -55,6 +55,14 @@ def measure(words: pl.Series, text: np.ndarray, boundary: np.ndarray | None, poo
     return pl.DataFrame({"word": words, "ewf": totals[nodes, 0] / EWF_UNIT, "count": totals[nodes, 1]})
 
 
+def completed(vocab: pl.DataFrame, text: np.ndarray, boundary: np.ndarray | None, pool: Pool) -> pl.DataFrame:
+    """A user's vocabulary with the numbers that it lacks measured."""
+    if not (vocab["ewf"].has_nulls() or vocab["count"].has_nulls()):
+        return vocab
+    measured = measure(vocab["word"], text, boundary, pool)
+    return vocab.with_columns(pl.col(name).fill_null(measured[name]) for name in ("ewf", "count"))
+
+
 def keeping(best: pl.DataFrame, kept: pl.DataFrame, size: int | None, by: str) -> pl.DataFrame:
     """``best`` with the ``kept`` words in it, in place of its last ones."""
     others = best.join(kept, on="word", how="anti", maintain_order="left")

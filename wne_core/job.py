@@ -85,8 +85,8 @@ class Job(Folder):
         self._outputs[path] = _Output(partial, inputs or None)
         return partial
 
-    def commit(self, summary: str) -> None:
-        """Move the outputs into place, and say what was written."""
+    def commit(self, summary: str | None = None) -> None:
+        """Move the outputs into place. With a ``summary``, say what was written."""
         records = {
             path: Record(file_hash(partial), self.command, inputs or self.inputs, self.options)
             for path, (partial, inputs) in self._outputs.items()
@@ -110,8 +110,9 @@ class Job(Folder):
             if recorded:
                 write_manifest(self.workdir, self.records)
         self._hashes.clear()
-        say(f"{self.command}: {summary} ({time.monotonic() - self._start:.1f} s)")
-        say("  wrote " + ", ".join(f"{path} ({human(path.stat().st_size)})" for path in records))
+        if summary is not None:
+            say(f"{self.command}: {summary} ({time.monotonic() - self._start:.1f} s)")
+            say("  wrote " + ", ".join(f"{path} ({human(path.stat().st_size)})" for path in records))
 
     def _keep_if_edited(self, path: Path, new: Record) -> None:
         old = self.records.get(self.key(path))

@@ -8,16 +8,17 @@ import polars as pl
 from wne_core.codepoints import LINE_END
 from wne_core.jit import kernel
 from wne_core.pieces import Piece, window
-from wne_core.trie import Trie, TrieBuilder, longest, nearest_member
+from wne_core.trie import Allocator, Trie, TrieBuilder, longest, nearest_member
 
 CANDIDATE, EDGE = -1, -2
 
 
 class Dictionary(NamedTuple):
-    """``member`` gives each node's longest prefix that is a word, as an index into ``length``."""
+    """``member`` gives each node's longest prefix that is a word, as an index into ``nodes`` and ``length``."""
 
     trie: Trie
     member: np.ndarray
+    nodes: np.ndarray
     length: np.ndarray
 
 
@@ -31,14 +32,14 @@ class Tokens(NamedTuple):
     word: np.ndarray
 
 
-def dictionary_of(words: pl.Series, builder: TrieBuilder | None = None) -> Dictionary:
-    builder = builder or TrieBuilder(2 * len(words))
+def dictionary_of(words: pl.Series, zeros: Allocator = np.zeros) -> Dictionary:
+    builder = TrieBuilder(2 * len(words), zeros)
     nodes = builder.add(words)
     return dictionary_at(builder.trie, nodes)
 
 
 def dictionary_at(trie: Trie, nodes: np.ndarray) -> Dictionary:
-    return Dictionary(trie, nearest_member(trie, nodes), trie.depth[nodes])
+    return Dictionary(trie, nearest_member(trie, nodes), nodes, trie.depth[nodes])
 
 
 def longest_words(dictionary: Dictionary, text: np.ndarray) -> np.ndarray:

@@ -2,12 +2,14 @@
 
 import html
 import re
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 import numpy as np
 import polars as pl
 
 from wne_core.codepoints import LINE_END, SPACE, encode, line_starts, ranges
+from wne_core.errors import WneError
 
 # These patterns run on polars' regex engine, which takes linear time.
 WHITE = r"[\s\p{Cc}\u200b\ufeff␣]"
@@ -20,6 +22,7 @@ _NOISE = rf"{_URL}|{_ADDRESS}|{_MENTION}|转发微博|轉發微博"
 _NOISE_HINT = r"[@＠/]|(?i:www\.)|发微博|發微博"
 _ENTITY = r"&(?:amp;)*(?:[A-Za-z][A-Za-z0-9]{1,30}|#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6});"
 _CLUSTER = r".[\p{gcb=Extend}\p{gcb=SpacingMark}\p{gcb=V}\p{gcb=T}ㅏ-ㅣ]*"
+_NOT_IN_LINE = re.compile("[\n\ud800-\udfff]")
 _IS_WHITE = np.zeros(0x10000, np.bool_)
 _IS_WHITE[[*range(0x21), *range(0x7F, 0xA1), 0x1680, *range(0x2000, 0x200C), 0x2028, 0x2029, 0x202F]] = True
 _IS_WHITE[[0x205F, 0x3000, 0xFEFF, SPACE]] = True
@@ -33,6 +36,14 @@ class Normaliser(NamedTuple):
     lower: bool = False
     clean: bool = True
     strip_spaces: bool = False
+
+    @staticmethod
+    def lines(texts: Iterable[str]) -> pl.Series:
+        """Strings from a caller, each as one line. Line ends and lone surrogates in them become spaces."""
+        strings = [texts] if isinstance(texts, str) else list(texts)
+        if isinstance(texts, str) or not all(isinstance(text, str) for text in strings):
+            raise WneError("expected a list of strings; wrap a single text in a list, and fill in missing ones")
+        return pl.Series([_NOT_IN_LINE.sub(" ", text) for text in strings], dtype=pl.String)
 
     def words(self, words: pl.Series) -> pl.Series:
         """Words or queries as they stand in the files: "New York" becomes "New␣York"."""

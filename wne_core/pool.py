@@ -5,8 +5,10 @@ import tempfile
 import weakref
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
+from queue import Queue
+from threading import Thread
 from typing import Any, TypeVar
 
 import numpy as np
@@ -32,7 +34,7 @@ class Pool:
     def __init__(self, threads: int | None = None, memory: int | None = None, scratch: Path | None = None) -> None:
         self.memory = memory or memory_budget(None)
         self.workers = min(threads or allowed_cores(), self.memory // (3 * TASK_MEMORY))
-        self.scratch = scratch
+        self.scratch, self.moved = scratch, 0
         self._allowance = (self.memory - MIN_MEMORY) // 2
         self._threads = ThreadPoolExecutor(self.workers)
 
@@ -51,9 +53,31 @@ class Pool:
             for future in running:
                 future.cancel()
 
+    def stream(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+        """``map`` for items that may be slow to come, as from a pipe: no result waits for the next item."""
+        submit = self._submitter(task, shared)
+        running: Queue[Future[T] | None] = Queue(2 * self.workers)
+
+        def feed() -> None:
+            try:
+                for item in items:
+                    running.put(submit(item))
+            except Exception as error:
+                failed: Future[T] = Future()
+                failed.set_exception(error)
+                running.put(failed)
+            running.put(None)
+
+        Thread(target=feed, daemon=True).start()
+        return (future.result() for future in iter(running.get, None) if future)
+
     def track(self, label: str, size: int, task: Callable[..., T], items: Sequence[Any], *shared: Any) -> Iterator[T]:
         """``map`` over ``size`` characters, with progress shown."""
         return track(self.map(task, items, *shared), label, len(items), size)
+
+    def locally(self, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+        """Run work that writes to this process's arrays on this machine's threads."""
+        return list(self._threads.map(work, items))
 
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
         """A new array: in memory while the budget lasts, then mapped from a scratch file."""

@@ -72,13 +72,13 @@ def rebuilt(parent: np.ndarray, character: np.ndarray, capacity: int = 0, zeros:
 def longest(trie: Trie, text: np.ndarray, limit: int = 2**31 - 1) -> np.ndarray:
     """For each position, the longest node of at most ``limit`` characters that starts there."""
     nodes = np.zeros(len(text), np.int32)
-    _walk(trie.slots, text, limit, nodes, np.empty((len(text), 0), np.int32), np.empty(_BLOCK, np.int64))
+    _walk(trie.slots, text, limit, nodes, np.empty((0, len(text)), np.int32), np.empty(_BLOCK, np.int64))
     return nodes
 
 
 def node_table(trie: Trie, text: np.ndarray, limit: int) -> np.ndarray:
-    """Element [i, n - 1] is the node of ``text[i : i + n]``, or 0."""
-    table = np.zeros((len(text), limit), np.int32)
+    """Element [n - 1, i] is the node of ``text[i : i + n]``, or 0."""
+    table = np.zeros((limit, len(text)), np.int32)
     _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, np.empty(_BLOCK, np.int64))
     return table
 
@@ -193,8 +193,8 @@ def _walk(
                 prefetch(slots, 3 * _home(slots, np.int64(nodes[ahead]), np.int64(text[ahead + depth])))
                 place = alive[k]
                 node = child(slots, nodes[place], text[place + depth])
-                if table.shape[1]:
-                    table[place, depth] = node
+                if len(table):
+                    table[depth, place] = node
                 nodes[place] = max(node, nodes[place])
                 alive[kept] = place
                 kept += node != 0

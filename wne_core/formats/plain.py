@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from wne_core.errors import WneError
 
-BLOCK = 2**20
+BLOCK = 2**21
 STDIN = Path("-")
 # A strict decoder never yields a lone surrogate, so one can mark the place where it failed.
 DAMAGE = "\udfff"
@@ -26,17 +26,18 @@ class Block(NamedTuple):
 
 
 def read_blocks(
-    path: Path, encoding: str | None = None, *, size: int = BLOCK, allow_damage: bool = False
+    path: Path, encoding: str | None = None, *, size: int = BLOCK, allow_damage: bool = False, prompt: bool = False
 ) -> Iterator[Block]:
     """Read a file, or stdin for "-". A BOM, CRLF or CR and a missing last line end make no difference.
 
     ``encoding`` is None for a file that must be UTF-8 because its command has no ``--encoding``.
     With ``allow_damage``, bytes that cannot be decoded become ``DAMAGE`` instead of an error.
+    With ``prompt``, lines from stdin are passed on as they come, and not gathered into blocks of ``size`` bytes.
     """
     remedy = "name its encoding with --encoding (gb18030, big5, cp932, cp949, utf-16, ...)"
     remedy = remedy if encoding else "save it as UTF-8"
     line = 1
-    for text in _decoded(path, encoding or "utf-8", size):
+    for text in _decoded(path, encoding or "utf-8", size, prompt and path == STDIN):
         if line == 1:
             text = text.removeprefix("\ufeff")
         if not allow_damage and DAMAGE in text:
@@ -49,16 +50,21 @@ def read_blocks(
         line += text.count("\n")
 
 
-def _decoded(path: Path, encoding: str, size: int) -> Iterator[str]:
+def _decoded(path: Path, encoding: str, size: int, prompt: bool) -> Iterator[str]:
     from xopen import xopen
 
     try:
-        with (
-            xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream,
-            io.TextIOWrapper(stream, encoding, "wne-mark") as file,
-        ):
-            while text := file.read(size):
-                yield text if text.endswith("\n") else text + file.readline()
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("wne-mark"), translate=True)
+        with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
+            read, held = stream.read1 if prompt else stream.read, []  # type: ignore[attr-defined]
+            while data := read(size):
+                lines, end, rest = decoder.decode(data).rpartition("\n")
+                if end:
+                    yield "".join([*held, lines, end])
+                    held.clear()
+                held.append(rest)
+            if text := "".join([*held, decoder.decode(b"", final=True)]):
+                yield text
     except LookupError:
         raise WneError(f"--encoding {encoding} is unknown; try utf-8, gb18030, big5, cp932, cp949 or utf-16") from None
     except UnicodeError as error:

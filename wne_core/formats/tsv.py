@@ -2,8 +2,8 @@
 
 import csv
 import itertools
-import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -121,16 +121,14 @@ def _whole_rows(blocks: Iterator[Block]) -> Iterator[Block]:
 
 def _parse(path: Path, block: Block, header: Header) -> pl.DataFrame:
     names = header.separator.join(map(str, range(len(header.names))))
+    read = partial(pl.read_csv, f"{names}\n{block.text}".encode(), separator=header.separator, infer_schema=False)
     try:
-        data = f"{names}\n{block.text}".encode()
-        return pl.read_csv(data, separator=header.separator, infer_schema=False, truncate_ragged_lines=True)
+        return read(truncate_ragged_lines=True)
     except pl.exceptions.PolarsError:
-        stray = re.search(r'(?m)^[^"\n]*"(?:[^"\n]*"[^"\n]*")*[^"\n]*$', block.text)
-        row = block.line + (block.text.count("\n", 0, stray.start()) if stray else 0)
-        raise WneError(
-            f'{path}: row {row}{"" if stray else " or later"}: a quote is not closed; '
-            'write a field with " in quotes, with the " doubled'
-        ) from None
+        if header.separator != "\t":
+            raise WneError(f'{path}: a quote from row {block.line} on is not closed; double each " in a field') from None
+    # Many programs write TSV with no quoting, so a quote that cannot be opening or closing a field is text.
+    return read(truncate_ragged_lines=True, quote_char=None).select(unquoted(pl.all()))
 
 
 def _list_rows(path: Path, block: Block, name: str) -> pl.DataFrame:

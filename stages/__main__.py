@@ -1,0 +1,31 @@
+"""``wne``: all the commands."""
+
+from wne_core.process import run
+
+from .acquire_words import acquire_words
+from .build_lattice import build_lattice
+from .count import count
+from .demo_corpus import demo_corpus
+from .discover import discover
+from .embed import embed
+from .evaluate import evaluate
+from .export import export
+from .report import report
+from .score_ewf import score_ewf
+from .segment import segment
+from .similar import similar
+from .train_boundary import train_boundary
+
+ABOUT = """New words and word vectors from raw Chinese, Japanese, Korean or Thai text.
+
+Example: run_all.sh posts.txt work && wne discover -w work
+"""
+
+
+def main() -> None:
+    pipeline = (count, acquire_words, train_boundary, score_ewf, build_lattice, embed, evaluate)
+    run(*pipeline, discover, similar, segment, export, report, demo_corpus, about=ABOUT)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,46 @@
+"""Vectors and words in the formats of other tools."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from wne_core.command import command
+from wne_core.process import run
+
+if TYPE_CHECKING:
+    from wne_core.job import Job
+
+Format = Literal["word2vec", "word2vec-binary", "projector", "jieba", "mecab", "sudachi", "kiwi"]
+
+
+@command(files=["text", "vocab", "vectors", "labels"])
+def export(
+    job: "Job",
+    output: Annotated[Path, Option(help="The file to write. projector also writes NAME.metadata.tsv.")],
+    format: Annotated[Format, Option(help="The first three hold vectors; the rest are user dictionaries.")] = "word2vec",
+    words: Annotated[
+        Path | None, Option(help="Only these: discover's output, a reviewed copy or a list. Dictionaries default to discover's.")
+    ] = None,
+    top: Annotated[int | None, Option(min=1, help="Only the best so many.")] = None,
+    min_count: Annotated[int, Option(min=0, help="Only words that occur this often.")] = 0,
+    match: Annotated[str | None, Option(help="Only words in which this regular expression matches.")] = None,
+    only_words: Annotated[bool, Option("--only-words", help="No vectors of fragments or very rare n-grams.")] = False,
+) -> None:
+    """Write the vectors for gensim or TensorBoard, or a user dictionary for a tokenizer.
+
+    Example: wne export --format jieba --words review.xlsx --output userdict.txt -w work
+    """
+    from wne_core.exporting import VECTOR_FORMATS, write_export
+    from wne_core.formats.wordlist import read_wordlist
+
+    chosen = read_wordlist(words, job.normaliser) if words else None
+    written, skipped = write_export(
+        job, output, format, chosen, top=top, min_count=min_count, match=match, only_words=only_words
+    )
+    reason = "that have no vector" if format in VECTOR_FORMATS else f"that {format} cannot use"
+    job.commit(f"{written:,} words for {format}" + (f", skipped {skipped:,} {reason}" if skipped else ""))
+
+
+if __name__ == "__main__":
+    run(export)

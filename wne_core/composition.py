@@ -1,0 +1,1 @@
+def composed(blocks, *a): return blocks[0]

@@ -1,0 +1,45 @@
+"""``checkpoint-KEY.bin``: an unfinished ``embed``. KEY is a hash of its inputs and settings, which fix the shapes.
+
+The file holds the loss of every step, the weights, and a hash of each.
+"""
+
+import os
+from pathlib import Path
+
+import numpy as np
+import xxhash
+
+from wne_core.temporary import temporary
+
+
+def checkpoint_path(workdir: Path, *identity: object) -> Path:
+    return workdir / f"checkpoint-{xxhash.xxh3_64_hexdigest(repr(identity).encode())}.bin"
+
+
+def save_checkpoint(path: Path, losses: np.ndarray, weights: np.ndarray) -> None:
+    with temporary(path.with_name(".partial-checkpoint")) as partial:
+        with partial.open("wb") as file:
+            file.writelines((losses.data, weights.data, _digest(losses, weights)))
+        os.replace(partial, path)
+
+
+def load_checkpoint(path: Path, losses: np.ndarray, weights: np.ndarray) -> bool:
+    """Fill the arrays, and say whether the file was there and whole. If it was not, they are left as zeros."""
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        file.readinto(losses.data)
+        file.readinto(weights.data)
+        if file.read() == _digest(losses, weights):
+            return True
+    losses[:], weights[:] = 0, 0
+    return False
+
+
+def remove_checkpoints(workdir: Path) -> None:
+    for path in (*workdir.glob("checkpoint-" + "[0-9a-f]" * 16 + ".bin"), workdir / ".partial-checkpoint"):
+        path.unlink(missing_ok=True)
+
+
+def _digest(losses: np.ndarray, weights: np.ndarray) -> bytes:
+    return xxhash.xxh3_64_digest(losses.data) + xxhash.xxh3_64_digest(weights.data)

@@ -1,0 +1,70 @@
+"""The word2vec formats: a line "count dim", then each word, a space, and its numbers as text or raw float32."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from wne_core.errors import WneError
+from wne_core.formats.npy import check_rows
+
+_STEP = 2**14
+
+
+def write_word2vec(path: Path, words: pl.Series, vectors: np.ndarray, rows: np.ndarray, *, binary: bool) -> None:
+    """Write ``vectors[rows]`` under ``words``."""
+    with path.open("wb") as file:
+        file.write(f"{len(rows)} {vectors.shape[1]}\n".encode())
+        for start, block in zip(range(0, len(rows), _STEP), row_blocks(vectors, rows), strict=True):
+            labels = words[start : start + _STEP]
+            if binary:
+                labelled = zip((labels + " ").cast(pl.Binary), block.astype("<f4", copy=False), strict=True)
+                file.write(b"".join(part for label, row in labelled for part in (label, row.data, b"\n")))
+            else:
+                table = pl.DataFrame(block, orient="row").insert_column(0, labels)
+                table.write_csv(file, separator=" ", include_header=False, quote_style="never")
+
+
+def row_blocks(vectors: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
+    return (vectors[rows[start : start + _STEP]] for start in range(0, len(rows), _STEP))
+
+
+def read_word2vec(path: Path) -> tuple[pl.Series, np.ndarray]:
+    """Read a file of either kind. It is binary if its name has ".bin" or ".binary" in it, as is the custom."""
+    from xopen import xopen
+
+    binary = bool({".bin", ".binary"} & set(path.suffixes))
+    kind = "binary" if binary else "text (the name of a binary file ends in .bin)"
+    fault = WneError(f"{path}: not a whole word2vec file in {kind}; export it again")
+    with xopen(path, "rb", threads=0) as file:
+        header = re.fullmatch(rb"(?:\xef\xbb\xbf)?(\d+) (\d+)\s*", file.readline(100))
+        data = file.read()
+    if not header or not 0 < int(header[1]) * int(header[2]) <= len(data):
+        raise fault
+    count, dim = int(header[1]), int(header[2])
+    try:
+        words, vectors = (_binary_rows if binary else _text_rows)(data, count, dim)
+    except (ValueError, pl.exceptions.PolarsError):
+        raise fault from None
+    if vectors.shape != (count, dim):
+        raise fault
+    check_rows(path, vectors, np.isfinite, "is not a finite number; export the file again")
+    return words, vectors
+
+
+def _binary_rows(data: bytes, count: int, dim: int) -> tuple[pl.Series, np.ndarray]:
+    words, vectors, place = [], np.empty((count, dim), np.float32), 0
+    for row in vectors:
+        space = data.index(b" ", place)
+        words.append(data[place:space].lstrip(b"\n").decode(errors="replace"))
+        row[:], place = np.frombuffer(data, "<f4", dim, space + 1), space + 1 + 4 * dim
+    return pl.Series(words), vectors
+
+
+def _text_rows(data: bytes, _: int, dim: int) -> tuple[pl.Series, np.ndarray]:
+    schema = {"word": pl.String} | {str(k): pl.Float32 for k in range(dim)}
+    rows = data.replace(b"\r\n", b"\n").replace(b" \n", b"\n").rstrip()
+    table = pl.read_csv(rows, separator=" ", has_header=False, quote_char=None, schema=schema)
+    return table["word"].fill_null(""), table.drop("word").to_numpy(order="c")

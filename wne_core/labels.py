@@ -1,0 +1,68 @@
+"""Boundary labels from a segmenter, a dictionary or a segmented file: for a sample, or for the whole corpus."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from wne_core.codepoints import LINE_END, SPACE, line_starts
+from wne_core.console import track
+from wne_core.errors import WneError
+from wne_core.formats.gold import Segmented, as_written, gold_blocks
+from wne_core.normaliser import Normaliser
+from wne_core.pieces import pieces, sample, window
+
+Cutter = Callable[[np.ndarray], np.ndarray]
+LEAST_LABELS, MOST_LABELS = 10_000, 1_000_000
+
+
+def label_budget(share: float, characters: int) -> int:
+    """How many characters to label."""
+    return int(np.clip(share * characters, LEAST_LABELS, MOST_LABELS))
+
+
+def cut_sample(cutter: Cutter, text: np.ndarray, size: int) -> Segmented:
+    part = sample(text, size, run=64)
+    return Segmented(part, cutter(part))
+
+
+def gold_sample(path: Path, normaliser: Normaliser, text: np.ndarray, size: int) -> Segmented:
+    """Random lines of a segmented file, with about ``size`` characters in all."""
+    random = np.random.default_rng(0)
+    held, tickets = Segmented(np.zeros(0, np.uint32), np.zeros(0, np.bool_)), np.zeros(0)
+    for block in gold_blocks(path, normaliser):
+        held = Segmented(*map(np.concatenate, zip(held, block, strict=True)))
+        lengths = np.diff(line_starts(held.text))
+        tickets = np.append(tickets, random.random(len(lengths) - len(tickets)))
+        order = np.argsort(tickets)
+        rows = np.sort(order[: np.searchsorted(lengths[order].cumsum(), size) + 1])
+        held, tickets = held.lines(rows), tickets[rows]
+    return held if normaliser.strip_spaces else as_written(held, text)
+
+
+def cut_corpus(cutter: Cutter, text: np.ndarray) -> Iterator[np.ndarray]:
+    """The blocks of a hard ``boundary.npy``."""
+    parts = pieces(text)
+    for piece in track(parts, "segmenting", len(parts), len(text)):
+        part = window(text, piece)
+        yield cutter(part.text)[part.own]
+    yield np.ones(1)
+
+
+def gold_corpus(path: Path, normaliser: Normaliser, text: np.ndarray) -> Iterator[np.ndarray]:
+    """The blocks of a hard ``boundary.npy``, from a file that is the whole corpus, segmented."""
+    start = 0
+    fault = f"{path}: --hard needs the whole corpus, segmented line for line, and this file"
+    for block in gold_blocks(path, normaliser):
+        ahead = np.array(text[start : start + 2 * len(block.text)], np.uint32)
+        solid = np.flatnonzero(ahead != SPACE)[: len(block.text)]
+        wrong = np.flatnonzero(ahead[solid] != block.text[: len(solid)])
+        if len(wrong) or len(solid) < len(block.text):
+            place = start + (solid[wrong[0]] if len(wrong) else len(ahead))
+            raise WneError(f"{fault} differs from its line {np.count_nonzero(text[:place] == LINE_END) + 1}; drop --hard")
+        size = solid[-1] + 1 if len(solid) else 0
+        yield block.carried_to(ahead[:size]).cuts
+        start += size
+    if start < len(text):
+        raise WneError(f"{fault} ends early; drop --hard")
+    yield np.ones(1)

@@ -1,0 +1,139 @@
+"""A trained model, for use from Python."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+import polars as pl
+
+from wne_core.errors import WneError, missing_extra
+from wne_core.folder import Folder
+from wne_core.neighbours import is_fragment, nearest, unit_rows, word_shares, wordlike
+from wne_core.normaliser import Normaliser
+
+if TYPE_CHECKING:
+    from wne_core.parts import Parts
+    from wne_core.segmentation import Segmenter
+
+
+def load(workdir: str | PathLike[str]) -> "Model":
+    """Open a work folder. The vectors are memory-mapped, so this is quick for any size."""
+    folder = Folder(Path(workdir))
+    return Model(*folder.vectors(), folder.normaliser, folder)
+
+
+class Model:
+    """``words`` and their ``vectors``, row for row. Every string that is passed in is normalised as the corpus was."""
+
+    def __init__(
+        self, labels: pl.DataFrame, vectors: np.ndarray, normaliser: Normaliser, folder: Folder | None = None
+    ) -> None:
+        self.labels, self.words, self.vectors = labels, labels["word"], vectors
+        self.normaliser, self._folder = normaliser, folder
+        self._segmenters: dict[str, Segmenter] = {}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __contains__(self, word: str) -> bool:
+        return self._row(word) >= 0
+
+    def __getitem__(self, text: str) -> np.ndarray:
+        """A word's own vector, or for any other string one made from its parts. KeyError if it has no known part."""
+        row = self._row(text)
+        vector = self.vectors[row] if row >= 0 else self.embed([text])[0]
+        if row < 0 and not vector.any():
+            raise KeyError(text)
+        return vector
+
+    def embed(self, texts: Iterable[str]) -> np.ndarray:
+        """A unit vector for each text, from the words found in it; zeros for a text with none."""
+        return unit_rows(self._parts.sums(self.normaliser.text(self.normaliser.lines(texts)), self.vectors))
+
+    def similar(
+        self, positive: str | Sequence[str], negative: Sequence[str] = (), *, top: int = 10, fragments: bool = False
+    ) -> list[tuple[str, float]]:
+        """The words nearest to the sum of ``positive`` less that of ``negative``, with their cosines.
+
+        Pieces of a query, and n-grams that are seldom words, are left out unless ``fragments`` is set.
+        """
+        positive = [positive] if isinstance(positive, str) else positive
+        queries = [*positive, *negative]
+        try:
+            units = unit_rows(np.array([self[query] for query in queries]))
+        except KeyError as error:
+            raise WneError(f"no part of {error} is in the vocabulary; try another word") from None
+        target = units[: len(positive)].sum(0) - units[len(positive) :].sum(0)
+        asked, found = self.normaliser.words(self.normaliser.lines(queries)).to_list(), []
+        for row, cosine in nearest(self.vectors, self._lengths, target, None if fragments else self._wordlike):
+            if len(found) == top:
+                break
+            word = self.words[row]
+            if word not in asked and (fragments or not is_fragment(word, self._share[row], asked)):
+                found.append((word, cosine))
+        return found
+
+    def segment(self, text: str, method: Literal["lattice", "states"] = "lattice") -> list[str]:
+        """The words of ``text``, as it spells them."""
+        from wne_core.segmentation import load_segmenter, word_table
+
+        if self._folder is None:
+            raise WneError("these vectors come with no boundary model; load a work folder")
+        if method not in self._segmenters:
+            self._segmenters[method] = load_segmenter(self._folder, method)
+        return word_table(self.normaliser.lines([text]), self._segmenters[method])["word"].to_list()
+
+    def to_gensim(self) -> Any:
+        """A copy as ``gensim.models.KeyedVectors``."""
+        try:
+            from gensim.models import KeyedVectors
+        except ImportError:
+            raise missing_extra("to_gensim", "gensim") from None
+        keyed = KeyedVectors(self.vectors.shape[1])
+        keyed.index_to_key, keyed.vectors = self.words.to_list(), np.array(self.vectors)
+        keyed.key_to_index = {word: row for row, word in enumerate(keyed.index_to_key)}
+        keyed.expandos["count"] = self.labels["count"].fill_null(0).to_numpy(writable=True)
+        return keyed
+
+    @property
+    def fingerprint(self) -> list[str]:
+        """The hashes of the files that the vectors were read from."""
+        return [self._folder.inputs[role][1] for role in ("vectors", "labels")] if self._folder else []
+
+    def rows(self, words: pl.Series) -> np.ndarray:
+        """The row of each normalised word, or -1."""
+        found = words.to_frame("word").join(self.words.to_frame().with_row_index(), "word", "left", maintain_order="left")
+        return found["index"].cast(pl.Int64).fill_null(-1).to_numpy()
+
+    def unit_vectors(self, rows: np.ndarray) -> np.ndarray:
+        return unit_rows(self.vectors[rows])
+
+    def _row(self, word: str) -> int:
+        if word not in self._index:
+            word = self.normaliser.words(self.normaliser.lines([word]))[0]
+        return self._index.get(word, -1)
+
+    @cached_property
+    def _index(self) -> dict[str, int]:
+        return dict(zip(self.words.to_list(), range(len(self)), strict=True))
+
+    @cached_property
+    def _parts(self) -> "Parts":
+        from wne_core.parts import Parts
+
+        return Parts(self.labels)
+
+    @cached_property
+    def _lengths(self) -> np.ndarray:
+        return np.sqrt(np.einsum("ij,ij->i", self.vectors, self.vectors)) + 1e-30
+
+    @cached_property
+    def _share(self) -> np.ndarray:
+        return word_shares(self.labels)
+
+    @cached_property
+    def _wordlike(self) -> np.ndarray:
+        return wordlike(self.labels)

@@ -1,0 +1,48 @@
+"""Vectors for any string, from the words that the lattice finds in it."""
+
+import numpy as np
+import polars as pl
+
+from wne_core.codepoints import LINE_END
+from wne_core.jit import kernel
+from wne_core.lattice import Arcs, arcs_of, prefix_chain
+from wne_core.matching import dictionary_of, longest_words
+from wne_core.neighbours import word_shares
+from wne_core.pieces import pieces, window
+
+_SMOOTHING = 1e-2
+
+
+class Parts:
+    """A vocabulary, ready to be found in strings.
+
+    A part weighs by how often it is a word where it occurs, and less if it is very frequent.
+    """
+
+    def __init__(self, labels: pl.DataFrame) -> None:
+        self.dictionary = dictionary_of(labels["word"])
+        self.chain = prefix_chain(self.dictionary)
+        count, shares = labels["count"].fill_null(1).to_numpy() + 1.0, word_shares(labels) + 0.01
+        self.weights = (np.sqrt(shares) * _SMOOTHING / (_SMOOTHING + count / (shares @ count))).astype(np.float32)
+
+    def sums(self, text: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+        """For each line, the weighted sum of its parts' unit vectors."""
+        ends = np.flatnonzero(text == LINE_END)
+        sums = np.zeros((len(ends), vectors.shape[1]), np.float32)
+        for piece in pieces(text) if len(text) else ():
+            part = window(text, piece)
+            arcs = arcs_of(longest_words(self.dictionary, part.text), self.chain)
+            arcs = Arcs(*(array[(arcs.start >= part.own.start) & (arcs.start < part.own.stop)] for array in arcs))
+            add_rows(vectors, arcs.word, self.weights[arcs.word], np.searchsorted(ends, part.start + arcs.start.astype(np.int64)), sums)
+        return sums
+
+
+@kernel
+def add_rows(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray, targets: np.ndarray, sums: np.ndarray) -> None:
+    for k in range(len(rows)):
+        vector, total, square = vectors[rows[k]], sums[targets[k]], np.float32(1e-30)
+        for value in vector:
+            square += value * value
+        scale = weights[k] / np.sqrt(square)
+        for column in range(len(total)):
+            total[column] += scale * vector[column]

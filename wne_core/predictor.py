@@ -1,0 +1,126 @@
+"""The probabilistic predictor of word boundaries: a logistic regression (Kim et al. 2018, section 4.2)."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+
+from wne_core.characters import SCRIPT_MASK, traits_of
+from wne_core.features import Features, define_features, feature_values, weighted_sums
+from wne_core.rules import CUT, FREE, line_edges, ruling
+from wne_core.trie import Trie, node_table
+
+LONGEST_WORD = 16
+SCRIPT_PAIRS = (SCRIPT_MASK + 1) ** 2
+
+
+class Evidence(NamedTuple):
+    """What the corpus says about n-grams, and the features drawn from it.
+
+    ``extended`` adds entropies, scripts and the rules of spelling to the paper's association strengths.
+    ``letter`` numbers the characters of the trie from 1.
+    """
+
+    trie: Trie
+    statistics: np.ndarray
+    letter: np.ndarray
+    features: Features
+    characters: int
+    window: int
+    extended: bool
+
+
+class Reading(NamedTuple):
+    """A stretch of text, looked up. Each array has an element or column per character, or per gap before it."""
+
+    table: np.ndarray
+    letters: np.ndarray
+    script_pairs: np.ndarray
+    gaps: np.ndarray
+
+
+class Regression(NamedTuple):
+    """``by_letter`` has two columns: for the character before the gap, and for the one after it."""
+
+    intercept: float
+    weights: np.ndarray
+    by_scripts: np.ndarray
+    by_letter: np.ndarray
+
+
+class Examples(NamedTuple):
+    values: np.ndarray
+    script_pairs: np.ndarray
+    letters: np.ndarray
+
+
+def evidence_of(trie: Trie, statistics: np.ndarray, characters: int, window: int, *, extended: bool) -> Evidence:
+    codes = alphabet(trie)
+    letter = np.zeros(codes.max(initial=0) + 2, np.int32)
+    letter[codes] = np.arange(1, len(codes) + 1)
+    features = define_features(window, characters, extended=extended)
+    return Evidence(trie, statistics, letter, features, characters, window, extended)
+
+
+def alphabet(trie: Trie) -> np.ndarray:
+    return np.sort(trie.character[trie.depth == 1])
+
+
+def read(evidence: Evidence, text: np.ndarray) -> Reading:
+    longest = max(LONGEST_WORD * evidence.extended, evidence.features.terms[-1, 0])
+    table, letters = node_table(evidence.trie, text, longest), evidence.letter.take(text, mode="clip")
+    if not evidence.extended:
+        return Reading(table, letters, np.zeros(len(text), np.int32), line_edges(text))
+    traits = traits_of(text)
+    scripts = traits & SCRIPT_MASK
+    pairs = np.roll(scripts, 1) * (SCRIPT_MASK + 1) + scripts
+    return Reading(table, letters, pairs, ruling(text, traits, table[:LONGEST_WORD], evidence.statistics))
+
+
+def examples_at(evidence: Evidence, reading: Reading, gaps: np.ndarray) -> Examples:
+    values = feature_values(evidence.features, reading.table, evidence.statistics, gaps)
+    return Examples(values, reading.script_pairs[gaps], reading.letters[gaps[:, None] + [-1, 0]])
+
+
+def fit(evidence: Evidence, examples: Examples, labels: np.ndarray, letter_scale: float) -> Regression:
+    """Fit on standardised features with C = 1, and return the weights of the features as they are."""
+    from scipy import sparse
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
+
+    dense, letters = len(evidence.features.names), int(evidence.letter.max()) + 1
+    if len(np.unique(labels)) < 2:
+        prior = np.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
+        return Regression(float(prior), np.zeros(dense), np.zeros(SCRIPT_PAIRS), np.zeros((letters, 2)))
+    mean, spread = examples.values.mean(0), np.maximum(examples.values.std(0), 1e-3)
+    design = (examples.values - mean) / spread
+    if evidence.extended:
+        columns = np.column_stack((examples.script_pairs, SCRIPT_PAIRS + 2 * examples.letters + [0, 1]))
+        parts = np.tile([1, letter_scale, letter_scale], len(labels)), columns.ravel(), np.arange(0, columns.size + 1, 3)
+        indicators = sparse.csr_matrix(parts, shape=(len(labels), SCRIPT_PAIRS + 2 * letters))
+        design = sparse.hstack((sparse.csr_matrix(design), indicators), format="csr")
+    with threadpool_limits(1), warnings.catch_warnings():  # one BLAS thread: the same sums for any --threads
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = LogisticRegression(max_iter=100).fit(design, labels)
+    coefficients = np.zeros(dense + SCRIPT_PAIRS + 2 * letters)
+    coefficients[: design.shape[1]] = model.coef_[0]
+    weights, by_scripts, by_letter = np.split(coefficients, [dense, dense + SCRIPT_PAIRS])
+    intercept = float(model.intercept_[0] - (weights * mean / spread).sum())
+    return Regression(intercept, weights / spread, by_scripts, letter_scale * by_letter.reshape(-1, 2))
+
+
+def predict(evidence: Evidence, regression: Regression, reading: Reading) -> np.ndarray:
+    """P(a boundary before each character)."""
+    logit = weighted_sums(evidence.features, regression.weights, reading.table, evidence.statistics)
+    logit += np.float32(regression.intercept)
+    if evidence.extended:
+        before, after = regression.by_letter.T.astype(np.float32)
+        logit += regression.by_scripts.astype(np.float32).take(reading.script_pairs) + after.take(reading.letters)
+        logit[1:] += before.take(reading.letters[:-1])
+    return ruled(1 / (1 + np.exp(-logit.clip(-15, 15))), reading.gaps)
+
+
+def ruled(probability: np.ndarray, gaps: np.ndarray) -> np.ndarray:
+    """The probabilities with 1 at each forced cut and 0 at each forced join."""
+    return probability * (gaps == FREE) + (gaps == CUT)

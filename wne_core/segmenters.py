@@ -1,0 +1,68 @@
+"""The optional segmenters that can supply labels: those that Kim et al. used."""
+
+import io
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from wne_core.codepoints import LINE_END, SPACE, to_string
+from wne_core.errors import missing_extra
+from wne_core.formats.wordlist import read_wordlist
+from wne_core.normaliser import Normaliser
+
+# MeCab fails on very long input.
+_LONGEST_CALL = 4096
+
+
+def segmenter_cuts(name: str, dictionary: Path | None, text: np.ndarray) -> np.ndarray:
+    """Whether the segmenter starts a word at each character. White space is a word of its own."""
+    cut, start = _load(name, dictionary), 0
+    blank = (text == SPACE) | (text == LINE_END)
+    cuts = blank | np.append(True, blank[:-1])
+    for line in to_string(text).replace("␣", " ").split("\n"):
+        for first in range(0, len(line), _LONGEST_CALL):
+            part, place = line[first : first + _LONGEST_CALL], 0
+            for word in cut(part):
+                if (found := part.find(word, place)) >= 0:
+                    cuts[start + first + found], place = True, found + len(word)
+        start += len(line) + 1
+    return cuts
+
+
+@cache
+def _load(name: str, dictionary: Path | None) -> Callable[[str], list[str]]:
+    try:
+        if name == "jieba":
+            return _jieba(dictionary)
+        if name == "mecab":
+            import ipadic
+            import MeCab
+
+            tagger = MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati")
+        else:
+            import mecab_ko
+
+            tagger = mecab_ko.Tagger("-Owakati")
+    except ImportError:
+        raise missing_extra(f"--segmenter {name}", name) from None
+    return lambda line: tagger.parse(line).split()
+
+
+def _jieba(dictionary: Path | None) -> Callable[[str], list[str]]:
+    """jieba, limited to the words of ``dictionary``. It is set up from a stream, so it reads and writes no cache."""
+    import jieba
+
+    tokenizer = jieba.Tokenizer()
+    entries = tokenizer.get_dict_file()
+    if dictionary:
+        with entries:
+            known = pl.read_csv(entries.read(), separator=" ", has_header=False, new_columns=["word", "count", "tag"])
+        words = read_wordlist(dictionary, Normaliser()).to_frame().join(known.unique("word"), on="word", how="left")
+        rows = words.select("word", pl.col("count").fill_null(3))
+        entries = io.BytesIO(rows.write_csv(separator=" ", include_header=False, quote_style="never").encode())
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(entries)
+    tokenizer.initialized = True
+    return tokenizer.lcut
