@@ -1,39 +1,70 @@
-"""New words: the vocabulary, less what a dictionary knows, ranked by how much each entry behaves like a word."""
+"""New words: the entries of the vocabulary that a dictionary lacks, ranked by how much they behave like words."""
+
+from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 
-from wne_core.codepoints import LINE_END, to_string
-from wne_core.jit import kernel
-from wne_core.matching import Dictionary, dictionary_of
-from wne_core.pieces import Piece, pieces, window
+from wne_core.concordance import examples_of
+from wne_core.ewf import completed, measure
+from wne_core.folder import Folder
+from wne_core.formats.wordlist import read_wordlist
+from wne_core.neighbours import word_shares
 from wne_core.pool import Pool
-from wne_core.trie import child, longest
+from wne_core.wordness import described, wordness
 
-_CONTEXT = 15
-_LEAST_SHARE = 0.25
-_LEAST_COHESION = 1.0
-_NUMBER = r"^[\p{N}\p{P}\p{S}〇零一二三四五六七八九十百千万亿萬億两]*\p{N}[\p{N}\p{P}\p{S}十百千万亿萬億]*$|^[〇零一二三四五六七八九十百千万亿萬億两]+$"
+MIN_COUNT = 3
+_LEAST_SHARE = 0.1
+_MOSTLY_INSIDE = 0.9
+_CHANCE = np.log(2)
+_LEAST_RISE = 2
+_HAN_DIGITS = "〇零一二三四五六七八九十百千万亿萬億两"
+_NUMBER = rf"^[\p{{N}}\p{{P}}\p{{S}}{_HAN_DIGITS}]*\p{{N}}[\p{{P}}\p{{S}}{_HAN_DIGITS}]*$|^[{_HAN_DIGITS}]+$"
+_NOT_A_WORD = r"^␣|␣$|^[\p{P}--[_*;:()（）]]+$"
 
 
-def candidates(vocab: pl.DataFrame, known: pl.Series | None, min_count: int) -> pl.DataFrame:
-    """The entries that could be new words, with their ``share`` of word occurrences and their ``cohesion``.
+def known_words(paths: Sequence[Path], folder: Folder, encoding: str | None = None) -> pl.Series | None:
+    return pl.concat([read_wordlist(path, folder.normaliser, encoding) for path in paths]) if paths else None
 
-    Cohesion is the least association strength over the ways of cutting the entry in two.
-    """
-    word, dictionary = pl.col("word"), dictionary_of(vocab["word"])
-    table = vocab.with_row_index("row").with_columns(share=pl.col("ewf") / pl.col("count"))
-    table = table.filter(
-        pl.col("count") >= min_count,
+
+def new_words(
+    folder: Folder,
+    pool: Pool,
+    *,
+    known: pl.Series | None = None,
+    since: Folder | None = None,
+    top: int,
+    min_count: int | None = None,
+    examples: bool = True,
+) -> pl.DataFrame:
+    """The columns word, score, ewf, count and example; with ``since``, also the count in the earlier corpus."""
+    text, vocab = folder.text(), folder.vocab()
+    boundary = folder.boundary(text) if folder.has("boundary") else None
+    vocab = completed(vocab, text, boundary, pool)
+    table = candidates(vocab, known, len(text), min_count or MIN_COUNT)
+    table = table.with_columns(wordness=pl.Series(wordness(table))).filter(~pl.col("known"))
+    count, columns = pl.col("count"), ["word", "score", "ewf", "count"]
+    evidence = count / (count + 10)
+    if since:
+        old_text = since.text()
+        before = measure(since.normaliser.words(table["word"]).unique(), old_text, None, pool)
+        earlier = since.normaliser.words(table["word"]).replace_strict(before["word"], before["count"], default=0)
+        rise = count / ((pl.col("before") + 0.5) * len(text) / len(old_text))
+        table = table.with_columns(before=earlier).filter((rise >= _LEAST_RISE) | (pl.col("before") == 0))
+        evidence, columns = count.sqrt() * rise.log1p(), [*columns, "before"]
+    table = table.with_columns(score=pl.col("wordness") * evidence).sort("score", "word", descending=[True, False])
+    table = table.head(top).select(columns).with_columns(pl.col("score").round(4), pl.col("ewf").round(1))
+    return table.with_columns(example=examples_of(table["word"], text, boundary, pool)) if examples else table
+
+
+def candidates(vocab: pl.DataFrame, known: pl.Series | None, characters: int, min_count: int) -> pl.DataFrame:
+    """The entries, known or not, that are no fragment, bare number or chance join of known words."""
+    word, is_known = pl.col("word"), pl.col("word").is_in(known.implode()) if known is not None else pl.lit(False)
+    vocab = vocab.with_columns(share=pl.Series(word_shares(vocab)), known=is_known, length=word.str.len_chars())
+    return described(vocab.filter(pl.col("count") >= min_count), characters).filter(
         pl.col("share") >= _LEAST_SHARE,
-        word.str.len_chars() > 1,
-        ~word.str.contains(_NUMBER),
-        ~word.str.contains(r"^␣|␣$|^\p{P}+$"),
-        pl.lit(True) if known is None else ~word.is_in(known.implode()),
+        pl.col("inside") < _MOSTLY_INSIDE,
+        pl.col("known_join").fill_null(np.inf) > _CHANCE,
+        ~word.str.contains(f"{_NUMBER}|{_NOT_A_WORD}"),
     )
-    count = np.log(np.maximum(vocab["count"].to_numpy(), 1))
-    total = np.log(max(1, vocab.filter(word.str.len_chars() == 1)["count"].sum()))
-    cohesion = np.zeros(len(table))
-    rows = table["row"].to_numpy().astype(np.int64)
-    _cohesion(dictionary, count, rows, np.empty(dictionary.length.max(), np.int64), cohesion)
-    return table.with_columns(cohesion=pl.Series(cohesion + total)).filter(pl.col("cohesion") > _LEAST_COHESION)
