@@ -36,7 +36,7 @@ def embed(
 
     from wne_core.composition import composed
     from wne_core.console import say
-    from wne_core.embedding import Corpus, Settings, default_epochs, rates_for, sampling_for
+    from wne_core.embedding import Corpus, Settings, default_epochs, sampling_for
     from wne_core.ewf import completed
     from wne_core.formats.checkpoint import checkpoint_path, remove_checkpoints
     from wne_core.formats.lattice import read_lattice
@@ -64,6 +64,7 @@ def embed(
         seed=seed,
         lattice_pairs=not single_path and not __import__("os").environ.get("X_NOLAT"),
         prune=not job.paper and not single_path and job.has("boundary"),
+        compose=not job.paper if compose is None else compose,
     )
     remedy = "lower --dim or score-ewf's --size"
     require_memory(job.path("vocab"), settings.memory(len(vocab)), job.memory, remedy)
@@ -71,11 +72,15 @@ def embed(
     boundary = job.boundary(text) if settings.prune else None
     vocab = completed(vocab, text, boundary, job.pool)
 
-    corpus = Corpus(text, boundary, lattice, prefix_chain(vocabulary), sampling_for(vocab, settings), rates_for(settings))
+    corpus = Corpus(text, boundary, lattice, prefix_chain(vocabulary), sampling_for(vocab, settings))
     trainer = Trainer(corpus, settings, job.pool)
     trainer.run(checkpoint_path(job.workdir, job.inputs, settings, earlier and earlier.hash))
     if d := __import__("os").environ.get("X_DUMP"):
-        np.save(d, trainer.blocks[[0, -1]] if settings.blocks<4 else trainer.blocks)
+        import scipy.sparse as sp
+        st, pa, n = corpus.sampling.subwords
+        P = sp.csr_matrix((np.ones(len(pa), "f4"), pa, st), (len(vocab), n)) @ trainer.weights[len(trainer.weights) - n :]
+        np.save(d, np.array([(trainer.blocks[0] + P) / (1 + np.diff(st)[:, None]).astype("f4"), trainer.blocks[0], trainer.blocks[-1]]))
+        remove_checkpoints(job.workdir); __import__("os")._exit(0)
     vectors = trainer.blocks[0]
     if compose or (compose is None and not job.paper):
         vectors = composed(trainer.blocks, vocab, vocabulary, job.pool)

@@ -51,7 +51,7 @@ def train_boundary(
     from wne_core.predictor import LONGEST_WORD, evidence_of
     from wne_core.resources import require_disk
     from wne_core.segmenters import segmenter_cuts
-    from wne_core.self_training import train_labelled, train_unlabelled
+    from wne_core.self_training import Teacher
 
     if segmented and segmenter:
         raise WneError("--segmented and --segmenter both give the labels; choose one")
@@ -75,10 +75,8 @@ def train_boundary(
     counts = read_counts(job.input("counts"), job.normaliser_for("counts"), pool, max_length=longest)
     evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=not job.paper)
     autonomy = np.zeros(0) if job.paper else add_entropies(counts, evidence.statistics, pool)
-    if labelled:
-        model = train_labelled(evidence, text, labelled, pool)
-    else:
-        model = train_unlabelled(evidence, text, dictionary, autonomy, pool)
+    teacher = Teacher(evidence, autonomy, text, pool)
+    model = teacher.from_labels(labelled) if labelled else teacher.from_raw_text(dictionary)
 
     blocks = corpus_boundaries(model, text, pool)
     if hard and segmented:

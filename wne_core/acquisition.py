@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.console import track
-from wne_core.jit import kernel
+from wne_core.jit import inlined, kernel
 from wne_core.matching import EDGE, count_matches, dictionary_at, dictionary_of, match
 from wne_core.pieces import pieces
 from wne_core.pool import Pool
@@ -182,7 +182,7 @@ class _Model:
         self.flags[nodes] |= flags
 
 
-@kernel
+@inlined
 def _state_of(trie: Trie, state: np.ndarray, characters: np.ndarray, start: int, stop: int) -> int:
     node = 0
     for place in range(start, stop):

@@ -9,18 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wne_core.codepoints import LINE_END
-from wne_core.jit import kernel
+from wne_core.codepoints import LINE_END, SPACE
+from wne_core.jit import inlined, kernel
 from wne_core.lattice import Arcs
 from wne_core.prefetch import prefetch
-from wne_core.sgns import CONTEXTS, HEADER, INPUTS, KIND, NEGATIVES
+from wne_core.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, PARTS
 from wne_core.simd import MOST_INPUTS
+from wne_core.subwords import MOST_PARTS, Subwords
 
-LEFT, RIGHT, WIDE = range(3)
+LEFT, RIGHT, WIDE, SUBWORDS = range(4)
+import os
+SKIP = not os.environ.get("X_NOSKIP")
+COMPOSE_ALL = bool(os.environ.get("X_ALL"))
 # Columns of ``Sampling.chances``.
 KEEP, FLOOR, PATH_WEIGHT = range(3)
 MOST_CONTEXTS = 16
 SHARED = 8
+POOL = 64
 
 
 class Sampling(NamedTuple):
@@ -35,14 +40,14 @@ class Sampling(NamedTuple):
     offsets: np.ndarray
     negative: int
     window: int
-    shared: int
+    spread: int
+    subwords: Subwords
 
 
 class Plan(NamedTuple):
     """``state`` holds the random state, the size of ``batches`` so far, and how often each kind's negatives were used."""
 
     batches: np.ndarray
-    negatives: np.ndarray
     state: np.ndarray
 
 
@@ -52,44 +57,39 @@ _RANDOM, _SIZE, _USES = range(3)
 def plan_piece(
     text: np.ndarray, boundary: np.ndarray, arcs: Arcs, own: slice, sampling: Sampling, seed: int
 ) -> np.ndarray:
-    """The batches for the gaps and words in ``own``. ``boundary`` is empty if it is not to be used."""
-    state = np.array([seed, 0, 0, 0, 0], np.int64)
-    plan = Plan(np.empty(0, np.int32), np.zeros((3, sampling.negative), np.int32), state)
-    fixed, pair = HEADER + sampling.negative, (np.zeros(0, np.int32),) * 2
-    survivors, path, room = Arcs(*pair, pair[0]), pair, 0
-    if sampling.offsets[LEFT]:
-        survivors = Arcs(*np.empty((3, len(arcs.word)), np.int32))
-        size = _thin(arcs, boundary, sampling.chances, state, survivors)
-        survivors = Arcs(*(array[:size] for array in survivors))
-        room += 4 * size * (fixed + MOST_CONTEXTS)
+    """The batches for the arcs that start in ``own``. ``boundary`` is empty if it is not to be used."""
+    state = np.array([seed, 0, *np.random.default_rng(seed).integers(2**40, size=3)], np.int64)
+    path = np.zeros((3, 0), np.int32)
     if sampling.offsets[WIDE]:
         path = _sampled_path(text, boundary, arcs, sampling.chances, state)
-        room += len(path[0]) * (2 * sampling.window // MOST_INPUTS + 1) * (fixed + MOST_INPUTS + 1)
-    plan = plan._replace(batches=np.empty(room, np.int32))
-    links = np.full(len(text), -1, np.int32), np.empty(len(survivors.word), np.int32)
-    _plan(survivors, links, path, (own.start, own.stop), sampling, plan, np.empty(2 * sampling.window + 256, np.int32))
+    survivors = np.empty((3, len(arcs.word)), np.int32)
+    size = _thin(text, arcs, boundary, sampling.chances, state, Arcs(*survivors))
+    room = size * (8 * (HEADER + sampling.negative + MOST_CONTEXTS) + 2 * sampling.window + MOST_PARTS)
+    plan = Plan(np.empty(room, np.int32), state)
+    links = np.full(len(text) + 1, -1, np.int32), np.empty(size, np.int32)
+    scratch = np.empty(256, np.int32)
+    _plan(Arcs(*survivors[:, :size]), links, Arcs(*path), (own.start, own.stop), sampling, plan, scratch)
     return plan.batches[: state[_SIZE]]
 
 
 def _sampled_path(
     text: np.ndarray, boundary: np.ndarray, arcs: Arcs, chances: np.ndarray, state: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
-    """The subsampled words of one path, with -1 for a line end, and where each starts."""
+) -> np.ndarray:
+    """The subsampled arcs of one path, with the word -1 for a line end."""
     forward, choice = np.zeros(len(text) + 1), np.empty(len(text) + 1, np.int32)
-    words, starts = np.empty((2, len(text)), np.int32)
+    path = np.empty((3, len(text)), np.int32)
     _draw_last_arcs(boundary, arcs, chances, state, forward, choice)
-    first = _trace_back(text, arcs, chances, state, choice, words, starts)
-    return words[first:], starts[first:]
+    return path[:, _trace_back(text, arcs, chances, state, choice, Arcs(*path)) :]
 
 
-@kernel
+@inlined
 def _uniform(state: np.ndarray) -> float:
     state[_RANDOM] = state[_RANDOM] * 6364136223846793005 + 1442695040888963407
     return ((state[_RANDOM] >> 24) & (2**40 - 1)) * 2.0**-40
 
 
 @kernel
-def _thin(arcs: Arcs, boundary: np.ndarray, chances: np.ndarray, state: np.ndarray, survivors: Arcs) -> int:
+def _thin(text: np.ndarray, arcs: Arcs, boundary: np.ndarray, chances: np.ndarray, state: np.ndarray, survivors: Arcs) -> int:
     """Subsample frequent words, and keep an arc about as often as it is a word there."""
     size = 0
     for arc in range(len(arcs.word)):
@@ -100,6 +100,7 @@ def _thin(arcs: Arcs, boundary: np.ndarray, chances: np.ndarray, state: np.ndarr
             chance = boundary[start] * boundary[end]
             for gap in range(start + 1, end):
                 chance *= np.float32(1) - boundary[gap]
+            end += text[end] == SPACE and SKIP
         survivors.start[size], survivors.end[size], survivors.word[size] = start, end, word
         size += _uniform(state) < chances[word, KEEP] * max(chance, chances[word, FLOOR])
     return size
@@ -139,75 +140,101 @@ def _trace_back(
     chances: np.ndarray,
     state: np.ndarray,
     choice: np.ndarray,
-    words: np.ndarray,
-    starts: np.ndarray,
+    path: Arcs,
 ) -> int:
     place = first = len(text)
     while place > 0:
-        arc = choice[place]
+        arc, end = choice[place], place
         word, place = (arcs.word[arc], arcs.start[arc]) if arc >= 0 else (np.int32(-1), np.int32(place - 1))
         if text[place] == LINE_END if arc < 0 else _uniform(state) < chances[word, KEEP]:
             first -= 1
-            words[first], starts[first] = word, place
+            path.start[first], path.end[first], path.word[first] = place, end, word
     return first
 
 
-@kernel
-def _add_batches(kind: int, inputs: np.ndarray, contexts: np.ndarray, sampling: Sampling, plan: Plan) -> None:
+@inlined
+def _add_batch(kind: int, inputs: np.ndarray, contexts: np.ndarray, sampling: Sampling, plan: Plan) -> None:
     """Pair every input with every context. A negative that is one of the contexts is left out."""
-    batches, negatives, offset = plan.batches, plan.negatives[kind], sampling.offsets[kind]
-    for low in range(0, len(inputs), MOST_INPUTS):
+    batches, offset = plan.batches, sampling.offsets[kind]
+    first = plan.state[_USES + kind]
+    wanted = sampling.negative * (min(len(contexts), sampling.spread) if kind == WIDE else 1)
+    plan.state[_USES + kind] += wanted
+    at = plan.state[_SIZE]
+    size = at + HEADER
+    for word in inputs:
+        batches[size], size = word, size + 1
+    for word in contexts:
+        batches[size], size = offset + word, size + 1
+    for use in range(first, first + wanted):
+        negative, distinct = sampling.noise[(use // (POOL * SHARED) * POOL + use % POOL) & (len(sampling.noise) - 1)], True
+        for word in contexts:
+            distinct &= word != negative
+        batches[size], size = offset + negative, size + distinct
+    batches[at + INPUTS], batches[at + CONTEXTS], batches[at + PARTS] = len(inputs), len(contexts), 0
+    batches[at + NEGATIVES], plan.state[_SIZE] = size - at - HEADER - len(inputs) - len(contexts), size
+    if (kind == WIDE or COMPOSE_ALL) and sampling.subwords.count and len(inputs) == 1:
+        (starts, parts, _), word = sampling.subwords, inputs[0]
+        batches[at + HEADER], batches[size], batches[size + 1], size = 0, 0, word, size + 2
+        for k in range(starts[word], starts[word + 1]):
+            batches[size], size = sampling.offsets[SUBWORDS] + parts[k], size + 1
+        batches[at + PARTS], plan.state[_SIZE] = size - plan.state[_SIZE], size
+
+
+@inlined
+def _add_batches(kind: int, inputs: np.ndarray, contexts: np.ndarray, sampling: Sampling, plan: Plan) -> None:
+    step = 1 if COMPOSE_ALL else MOST_INPUTS
+    for low in range(0, len(inputs), step):
         for first in range(0, len(contexts), MOST_CONTEXTS):
-            if plan.state[_USES + kind] % sampling.shared == 0:
-                for k in range(len(negatives)):
-                    negatives[k] = sampling.noise[np.int64(_uniform(plan.state) * len(sampling.noise))]
-            plan.state[_USES + kind] += 1
-            at = plan.state[_SIZE]
-            words, targets = inputs[low : low + MOST_INPUTS], contexts[first : first + MOST_CONTEXTS]
-            size = at + HEADER
-            for word in words:
-                batches[size], size = word, size + 1
-            for word in targets:
-                batches[size], size = offset + word, size + 1
-            for negative in negatives:
-                distinct = True
-                for word in targets:
-                    distinct &= word != negative
-                batches[size], size = offset + negative, size + distinct
-            batches[at + INPUTS], batches[at + CONTEXTS], batches[at + KIND] = len(words), len(targets), kind
-            batches[at + NEGATIVES], plan.state[_SIZE] = size - at - HEADER - len(words) - len(targets), size
+            _add_batch(kind, inputs[low : low + step], contexts[first : first + MOST_CONTEXTS], sampling, plan)
+
+
+@inlined
+def _wide_contexts(path: Arcs, token: int, start: int, end: int, reach: int, contexts: np.ndarray) -> int:
+    """Up to ``reach`` path words on each side of a span, within its line. ``token`` is the first to end after it starts."""
+    size, other = 0, token - 1
+    while size < reach and other >= 0 and path.word[other] >= 0:
+        contexts[size], size, other = path.word[other], size + 1, other - 1
+    while token < len(path.word) and path.start[token] < end:
+        token += 1
+    for other in range(token, min(token + reach, len(path.word))):
+        if path.word[other] < 0:
+            break
+        contexts[size], size = path.word[other], size + 1
+    return size
 
 
 @kernel
 def _plan(
     arcs: Arcs,
     links: tuple[np.ndarray, np.ndarray],
-    path: tuple[np.ndarray, np.ndarray],
+    path: Arcs,
     own: tuple[int, int],
     sampling: Sampling,
     plan: Plan,
     scratch: np.ndarray,
 ) -> None:
     """Go through the text once, so that a word's lattice and wide batches find its rows in the cache."""
-    (last_ending, earlier), (words, starts) = links, path
+    last_ending, earlier = links
     arc = token = 0
-    for gap in range(own[1]):
-        first = arc
+    while arc < len(arcs.word):
+        first, gap = arc, arcs.start[arc]
         while arc < len(arcs.word) and arcs.start[arc] == gap:
             earlier[arc], last_ending[arcs.end[arc]] = last_ending[arcs.end[arc]], arc
             arc += 1
-        if gap >= own[0] and arc > first and last_ending[gap] >= 0:
+        if not own[0] <= gap < own[1]:
+            continue
+        if sampling.offsets[LEFT] and last_ending[gap] >= 0:
             size, ending = 0, last_ending[gap]
             while ending >= 0 and size < len(scratch):
                 scratch[size], size, ending = arcs.word[ending], size + 1, earlier[ending]
             _add_batches(RIGHT, scratch[:size], arcs.word[first:arc], sampling, plan)
             _add_batches(LEFT, arcs.word[first:arc], scratch[:size], sampling, plan)
-        if token < len(words) and starts[token] == gap:
-            if gap >= own[0] and words[token] >= 0:
-                size, reach = 0, 1 + np.int64(_uniform(plan.state) * sampling.window)
-                for step in (-1, 1):
-                    other = token + step
-                    while abs(other - token) <= reach and 0 <= other < len(words) and words[other] >= 0:
-                        scratch[size], size, other = words[other], size + 1, other + step
-                _add_batches(WIDE, scratch[:size], words[token : token + 1], sampling, plan)
-            token += 1
+        if sampling.offsets[WIDE]:
+            while token < len(path.word) and path.end[token] <= gap:
+                token += 1
+            for centre in range(first, arc):
+                prefetch(sampling.subwords.starts, arcs.word[min(centre + 8, len(arcs.word) - 1)])
+                prefetch(sampling.subwords.parts, sampling.subwords.starts[arcs.word[min(centre + 3, len(arcs.word) - 1)]])
+                reach = 1 + np.int64(_uniform(plan.state) * sampling.window)
+                size = _wide_contexts(path, token, gap, arcs.end[centre], reach, scratch)
+                _add_batches(WIDE, arcs.word[centre : centre + 1], scratch[:size], sampling, plan)

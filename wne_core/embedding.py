@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from wne_core.batches import LEFT, MOST_CONTEXTS, RIGHT, SHARED, WIDE, Sampling, plan_piece
+from wne_core.batches import LEFT, MOST_CONTEXTS, RIGHT, SUBWORDS, WIDE, Sampling, plan_piece
 from wne_core.lattice import arcs_of
 from wne_core.pieces import Piece, window
 from wne_core.sgns import Loss, padded, train_batches
+from wne_core.subwords import no_subwords, subwords_of
 
 PIECE = 2**15
 def X(k, v): return type(v)(os.environ.get("X_" + k, v))
@@ -27,6 +28,7 @@ class Settings(NamedTuple):
     seed: int
     lattice_pairs: bool
     prune: bool
+    compose: bool
 
     @property
     def blocks(self) -> int:
@@ -39,18 +41,17 @@ class Settings(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    """What every task reads. ``chain`` is the vocabulary's ``prefix_chain``; ``rates`` is by kind of context."""
+    """What every task reads. ``chain`` is the vocabulary's ``prefix_chain``."""
 
     text: np.ndarray
     boundary: np.ndarray | None
     lattice: np.ndarray
     chain: np.ndarray
     sampling: Sampling
-    rates: np.ndarray
 
 
 class Step(NamedTuple):
-    """One piece in one epoch, and the share of the learning rate that is left by then."""
+    """One piece in one epoch, and the learning rate by then."""
 
     piece: Piece
     seed: int
@@ -73,23 +74,21 @@ def sampling_for(vocab: pl.DataFrame, settings: Settings) -> Sampling:
         frequency = np.where(ewf > 0, ewf, count)
     ratio = settings.subsample * frequency.sum() / np.maximum(frequency, 1e-9)
     keep = np.minimum(1, np.sqrt(ratio) + ratio) if settings.subsample else np.ones(len(vocab))
+    keep[(vocab["word"] == "␣").to_numpy()] *= not settings.prune
     path_weight = ((ewf + 0.1) / (ewf + 0.1).sum()) ** X("PW", 0.2)
     cumulative = np.cumsum((frequency * keep**X("NK", 0.0)) ** X("NP", 0.75) + 1e-9)
-    slots = np.diff(np.round(cumulative * max(2**20, 4 * len(vocab)) / cumulative[-1]), prepend=0).astype(np.int64)
-    offsets = np.zeros(3, np.int64)
+    slots = np.diff(np.round(cumulative * 2 ** max(20, (4 * len(vocab)).bit_length()) / cumulative[-1]), prepend=0).astype(np.int64)
+    offsets = np.zeros(4, np.int64)
     if settings.lattice_pairs:
         offsets[[LEFT, RIGHT]] = len(vocab), 2 * len(vocab)
     if settings.window:
         offsets[WIDE] = (settings.blocks - 1) * len(vocab)
+    offsets[SUBWORDS] = settings.blocks * len(vocab)
+    subwords = subwords_of(vocab) if settings.compose else no_subwords(len(vocab))
     chances = np.column_stack((keep, floor, path_weight)).astype(np.float32)
     noise = np.repeat(np.arange(len(vocab), dtype=np.int32), slots)
-    return Sampling(chances, noise, offsets, settings.negative, settings.window, X("SHARED", SHARED))
-
-
-def rates_for(settings: Settings) -> np.ndarray:
-    rates = np.full(3, settings.learning_rate)
-    rates[WIDE] *= X("WR", 1.0)
-    return rates
+    np.random.default_rng(settings.seed).shuffle(noise)
+    return Sampling(chances, noise, offsets, settings.negative, settings.window, X("SPREAD", 2), subwords)
 
 
 def plan_step(step: Step, corpus: Corpus) -> np.ndarray:
@@ -100,7 +99,7 @@ def plan_step(step: Step, corpus: Corpus) -> np.ndarray:
 
 
 def train_plan(plan: np.ndarray, step: Step, corpus: Corpus, weights: np.ndarray) -> Loss:
-    return train_batches(weights, plan, corpus.rates * step.rate, MOST_CONTEXTS + corpus.sampling.negative)
+    return train_batches(weights, plan, step.rate, corpus.sampling.negative)
 
 
 def train_step(step: Step, corpus: Corpus, weights: np.ndarray) -> Loss:

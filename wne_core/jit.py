@@ -46,3 +46,8 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         return numba.njit(cache=bool(config.CACHE_DIR), nogil=True, error_model="numpy", _nrt=False)(function)
     finally:
         config.CACHE_DIR = users_folder
+
+
+def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A helper of kernels, merged into each caller: a real call copies seven words for every array argument."""
+    return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)

@@ -9,7 +9,7 @@ from wne_core.embedding import Corpus, Step, plan_step, train_plan
 from wne_core.jit import kernel
 from wne_core.mapped import Mapped
 from wne_core.pool import Pool
-from wne_core.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, Loss
+from wne_core.sgns import HEADER, Loss, batch_end
 
 
 def train_round(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray, pool: Pool) -> Iterator[Loss]:
@@ -60,7 +60,7 @@ def _train_shard(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray) -> 
 def _mark_rows(plan: np.ndarray, touched: np.ndarray) -> None:
     at = 0
     while at < len(plan):
-        first, at = at + HEADER, at + HEADER + plan[at + INPUTS] + plan[at + CONTEXTS] + plan[at + NEGATIVES]
+        first, at = at + HEADER, batch_end(plan, at)
         for row in plan[first:at]:
             touched[row] = True
 

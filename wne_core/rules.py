@@ -22,7 +22,7 @@ from wne_core.characters import (
     TRAILS,
 )
 from wne_core.codepoints import LINE_END
-from wne_core.jit import kernel
+from wne_core.jit import inlined, kernel
 
 FREE, CUT, JOIN = 0, 1, 2
 _ZERO_WIDTH_JOINER = 0x200D
@@ -78,7 +78,7 @@ def _rule_gaps(text: np.ndarray, traits: np.ndarray, gaps: np.ndarray) -> None:
             base = after
 
 
-@kernel
+@inlined
 def _emoticon_length(text: np.ndarray, traits: np.ndarray, start: int, limit: int) -> int:
     """The length of what looks like [code], (^_^), T_T or :-) at ``start``, or 0."""
     first, stop = text[start], min(start + limit, len(text))

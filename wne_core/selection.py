@@ -5,7 +5,7 @@ import polars as pl
 
 from wne_core.counting import SELECTION_COUNT
 from wne_core.formats.counts import Counts
-from wne_core.jit import kernel
+from wne_core.jit import inlined, kernel
 from wne_core.pieces import Piece, pieces, window
 from wne_core.pool import Pool
 from wne_core.trie import Trie, longest, spell
@@ -47,7 +47,7 @@ def _longest(piece: Piece, text: np.ndarray, trie: Trie) -> np.ndarray:
     return longest(trie, part.text, LONGEST_WORD)[part.own]
 
 
-@kernel
+@inlined
 def _is_free(claimed: np.ndarray, place: int, length: int) -> bool:
     # Every claim so far is at least this long, so none fits strictly inside.
     return not (claimed[place] or claimed[place + length - 1])

@@ -17,15 +17,15 @@ from wne_core.pieces import Piece, pieces, sample, window
 from wne_core.pool import Pool
 from wne_core.predictor import Evidence, Examples, Regression, examples_at, fit, predict, read
 from wne_core.rules import FREE
-from wne_core.word_model import Tally, Totals, WordModel, posterior, tally
+from wne_core.word_model import Tally, Totals, posterior, tally
 
 FIT_SIZE = 2_000_000
 EXAMPLES = 40_000
-MOST_LABELS = 200_000
+LABELLED_EXAMPLES = 100_000
 BONUS = 1.25
 PASSES = 8
 REFITS = (2, 5)
-LABELLED_BONUS = 4.0
+LABELLED_BONUS = 5.0
 # The indicator of a character has this value: real labels can bear weights that are regularised less.
 LETTER_SCALE, LABELLED_LETTER_SCALE = 0.4, 2.0
 
@@ -37,48 +37,48 @@ class Lesson(NamedTuple):
     examples: Examples
 
 
-def train_labelled(evidence: Evidence, text: np.ndarray, labelled: Segmented, pool: Pool) -> BoundaryModel:
-    lesson = _lesson(evidence, labelled.text, MOST_LABELS, pool)
-    model = BoundaryModel(evidence, fit(evidence, lesson.examples, labelled.cuts[lesson.gaps], LABELLED_LETTER_SCALE), None)
-    if not evidence.extended:
-        return model
-    return _reestimate(model, text, 1.0, LABELLED_BONUS, pool, whole=True)[0]
+class Teacher:
+    """Trains on one corpus. ``autonomy`` is each node's nVBE; the paper's model needs none."""
 
+    def __init__(self, evidence: Evidence, autonomy: np.ndarray, text: np.ndarray, pool: Pool) -> None:
+        self.evidence, self.autonomy, self.text, self.pool = evidence, autonomy, text, pool
 
-def train_unlabelled(
-    evidence: Evidence, text: np.ndarray, dictionary: Dictionary, autonomy: np.ndarray, pool: Pool
-) -> BoundaryModel:
-    part = sample(text, FIT_SIZE)
-    # With little text the model splits rare words, and with much it glues common phrases. The bonus offsets both.
-    bonus = BONUS * (len(part) / FIT_SIZE) ** 0.4
-    lesson = _lesson(evidence, part, EXAMPLES, pool)
-    cuts = np.concatenate(list(pool.map(_first_cuts, pieces(part, PIECE), part, evidence, dictionary, autonomy)))
-    model = BoundaryModel(evidence, fit(evidence, lesson.examples, cuts[lesson.gaps], LETTER_SCALE), None)
-    for number in track(range(PASSES), "self-training", PASSES, PASSES * len(part)):
-        model, cuts = _reestimate(model, part, len(part) / len(text), bonus, pool)
-        if number in REFITS:
-            model = model._replace(regression=fit(evidence, lesson.examples, cuts[lesson.gaps], LETTER_SCALE))
-    return _reestimate(model, text, 1.0, bonus, pool, whole=True)[0] if len(part) < len(text) else model
+    def from_labels(self, labelled: Segmented) -> BoundaryModel:
+        gaps, examples = self._lesson(labelled.text, LABELLED_EXAMPLES)
+        regression = fit(self.evidence, examples, labelled.cuts[gaps], LABELLED_LETTER_SCALE)
+        model = BoundaryModel(self.evidence, regression, None)
+        return self._reestimate(model, self.text, LABELLED_BONUS, "re-estimating") if self.evidence.extended else model
 
+    def from_raw_text(self, dictionary: Dictionary) -> BoundaryModel:
+        part = sample(self.text, FIT_SIZE)
+        # With little text the model splits rare words, and with much it glues common phrases. The bonus offsets both.
+        bonus = BONUS * (len(part) / FIT_SIZE) ** 0.4
+        gaps, examples = self._lesson(part, EXAMPLES)
+        cuts = list(self.pool.map(_first_cuts, pieces(part, PIECE), part, self.evidence, dictionary, self.autonomy))
+        model = BoundaryModel(self.evidence, fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE), None)
+        for number in track(range(PASSES), "self-training", PASSES, PASSES * len(part)):
+            cuts = []
+            model = self._reestimate(model, part, bonus, cuts=cuts)
+            if number in REFITS:
+                model = model._replace(regression=fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE))
+        return self._reestimate(model, self.text, bonus, "re-estimating") if len(part) < len(self.text) else model
 
-def _lesson(evidence: Evidence, text: np.ndarray, size: int, pool: Pool) -> Lesson:
-    parts = list(pool.map(_piece_lesson, pieces(text, PIECE), text, evidence, size / len(text)))
-    examples = Examples(*map(np.concatenate, zip(*(part.examples for part in parts), strict=True)))
-    return Lesson(np.concatenate([part.gaps for part in parts]), examples)
+    def _lesson(self, text: np.ndarray, size: int) -> Lesson:
+        parts = list(self.pool.map(_piece_lesson, pieces(text, PIECE), text, self.evidence, size / len(text)))
+        examples = Examples(*map(np.concatenate, zip(*(part.examples for part in parts), strict=True)))
+        return Lesson(np.concatenate([part.gaps for part in parts]), examples)
 
-
-def _reestimate(
-    model: BoundaryModel, text: np.ndarray, share: float, bonus: float, pool: Pool, *, whole: bool = False
-) -> tuple[BoundaryModel, np.ndarray]:
-    """One pass: the model with new word and spelling models, and the cuts that it made (unless it is ``whole``)."""
-    nodes, letters = len(model.evidence.statistics), len(model.regression.by_letter)
-    totals, cuts = Totals(model.evidence, pool.zeros(nodes, np.int64), letters), [np.zeros(0, np.bool_)]
-    label = "re-estimating" if whole else ""
-    for counts, piece_cuts in pool.track(label, len(text), _piece_tally, pieces(text, PIECE), text, model):
-        totals.add(counts)
-        cuts += [] if whole else [piece_cuts]
-    words: WordModel = totals.model(pool.zeros(nodes, np.float32), share, bonus)
-    return model._replace(words=words), np.concatenate(cuts)
+    def _reestimate(
+        self, model: BoundaryModel, text: np.ndarray, bonus: float, label: str = "", cuts: list[np.ndarray] | None = None
+    ) -> BoundaryModel:
+        """One pass, which gives new word and spelling models. The cuts that it makes are added to ``cuts``."""
+        nodes, pool = len(self.autonomy), self.pool
+        totals = Totals(self.evidence, self.autonomy, pool.zeros(nodes, np.int64))
+        for counts, piece_cuts in pool.track(label, len(text), _piece_tally, pieces(text, PIECE), text, model):
+            totals.add(counts)
+            if cuts is not None:
+                cuts.append(piece_cuts)
+        return model._replace(words=totals.model(pool.zeros(nodes, np.float32), len(text) / len(self.text), bonus))
 
 
 def _piece_lesson(piece: Piece, text: np.ndarray, evidence: Evidence, share: float) -> Lesson:

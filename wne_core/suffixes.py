@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.codepoints import LINE_END, UNICODE_SIZE, decode, substrings
-from wne_core.jit import kernel
+from wne_core.jit import inlined, kernel
 from wne_core.pool import Pool
 from wne_core.prefetch import prefetch
 
@@ -113,7 +113,7 @@ def _deal_chunk(start: int, text: np.ndarray, boundary: np.ndarray, partitions: 
     return order, bounds[:-1], seen, totals[seen]
 
 
-@kernel
+@inlined
 def word_probability(boundary: np.ndarray, start: int, length: int) -> tuple[float, float]:
     """P(i, j) of Kim et al.; and the same without the cut at the end, which bounds P for every longer span."""
     opened = np.float64(boundary[start])
@@ -122,12 +122,12 @@ def word_probability(boundary: np.ndarray, start: int, length: int) -> tuple[flo
     return opened * boundary[start + length], opened
 
 
-@kernel
+@inlined
 def fixed(probability: float) -> np.int64:
     return np.int64(probability * EWF_UNIT + 0.5)
 
 
-@kernel
+@inlined
 def _partition(text: np.ndarray, place: int, partitions: int) -> int:
     if text[place] == LINE_END or text[place + 1] == LINE_END:
         return -1

@@ -32,9 +32,9 @@ class Trainer:
         self.corpus, self.settings, self.pool = corpus, settings, pool
         self.pieces = pieces(corpus.text, min(PIECE, max(2**10, len(corpus.text) // 64)))
         self.losses = np.zeros((settings.epochs * len(self.pieces), 3))
-        shape = (settings.blocks * len(corpus.chain), padded(settings.dim))
+        shape = (settings.blocks * len(corpus.chain) + corpus.sampling.subwords.count, padded(settings.dim))
         self.weights = pool.mapped(shape, np.float32) if pool.distributed else _aligned_zeros(shape)
-        self.blocks = self.weights.reshape(settings.blocks, len(corpus.chain), -1)[:, :, : settings.dim]
+        self.blocks = self.weights[: settings.blocks * len(corpus.chain), : settings.dim].reshape(settings.blocks, -1, settings.dim)
 
     def run(self, checkpoint: Path, warm_start: Callable[[np.ndarray], None] | None = None) -> None:
         """Train from the checkpoint if there is one. ``warm_start`` may overwrite the random ``blocks``."""
@@ -81,7 +81,7 @@ class Trainer:
         random = np.random.default_rng([self.settings.seed, 1, epoch])
         order, seeds = random.permutation(len(self.pieces)), random.integers(2**63, size=len(self.pieces))
         return [
-            Step(self.pieces[order[k]], int(seeds[k]), 1 - (done + k - first) / len(self.losses))
+            Step(self.pieces[order[k]], int(seeds[k]), self.settings.learning_rate * (1 - (done + k - first) / len(self.losses)))
             for k in range(first, min(first + count, len(self.pieces)))
         ]
 

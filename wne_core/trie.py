@@ -11,7 +11,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.codepoints import LINE_END, decode, encode, line_starts
-from wne_core.jit import kernel
+from wne_core.jit import inlined, kernel
 from wne_core.prefetch import prefetch
 
 Allocator = Callable[..., np.ndarray]
@@ -110,13 +110,13 @@ def _empty(capacity: int, zeros: Allocator) -> Trie:
     return Trie(slots, zeros(capacity, np.int32), zeros(capacity, np.int32), zeros(capacity, np.int32))
 
 
-@kernel
+@inlined
 def _home(slots: np.ndarray, parent: int, character: int) -> np.int64:
     mixed = np.uint64((np.int64(parent) << 21) + character) * np.uint64(0x9E3779B97F4A7C15)
     return np.int64(((mixed >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
 
 
-@kernel
+@inlined
 def _slot(slots: np.ndarray, parent: int, character: int) -> int:
     """The slot that holds this edge, or the empty one where it belongs."""
     slot = _home(slots, parent, character)
@@ -125,13 +125,13 @@ def _slot(slots: np.ndarray, parent: int, character: int) -> int:
     return slot
 
 
-@kernel
+@inlined
 def child(slots: np.ndarray, parent: int, character: int) -> int:
     """The node one character longer, or 0."""
     return slots[_slot(slots, np.int64(parent), np.int64(character)), 2]
 
 
-@kernel
+@inlined
 def _attach(trie: Trie, node: int) -> None:
     parent, character = np.int64(trie.parent[node]), np.int64(trie.character[node])
     slot = _slot(trie.slots, parent, character)

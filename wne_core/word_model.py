@@ -3,7 +3,7 @@
 A span w scores U(w) ** 0.5 * H(w) ** 0.75 * Q(w) * a bonus per word, and a segmentation scores the product of its spans:
 
 - H, the spelling model: the probability of the length, times that of each character given its place in the word;
-- U, the word model: w's ewf less one average occurrence, backed off to H;
+- U, the word model: w's ewf less one average occurrence, raised or lowered by its nVBE, backed off to H;
 - Q, the regression's probability of no cut inside w and a cut at its end.
 
 Forward-backward gives boundary probabilities and expected counts, and the counts give the next U and H.
@@ -22,6 +22,8 @@ SINGLE, FIRST, MIDDLE, LAST = range(4)
 _UNIT = 2**20
 _BACKOFF = 10_000
 _SMOOTHING = 3000
+# A string with a positive nVBE is credited with this share of its occurrences, so that it can come back once split.
+_CREDIT = 0.2
 _NEGLIGIBLE = 1e-4
 
 
@@ -75,16 +77,16 @@ def tally(result: Posterior, reading: Reading, own: slice, letters: int) -> Tall
 
 
 class Totals:
-    """The sum of tallies, and the model that they give."""
+    """The sum of tallies, and the model that they give. ``autonomy`` is each node's nVBE."""
 
-    def __init__(self, evidence: Evidence, words: np.ndarray, letters: int) -> None:
-        self.evidence, self.words = evidence, words
+    def __init__(self, evidence: Evidence, autonomy: np.ndarray, words: np.ndarray) -> None:
+        self.evidence, self.autonomy, self.words, letters = evidence, autonomy, words, int(evidence.letter.max()) + 1
         self.spelling, self.lengths = np.zeros((letters, 4), np.int64), np.zeros(LONGEST_WORD, np.int64)
 
-    def add(self, counts: Tally, weight: int = 1) -> None:
-        _accumulate(counts.nodes, counts.shares, weight, self.words)
-        self.spelling += weight * counts.spelling
-        self.lengths += weight * counts.lengths
+    def add(self, counts: Tally) -> None:
+        _accumulate(counts.nodes, counts.shares, self.words)
+        self.spelling += counts.spelling
+        self.lengths += counts.lengths
 
     def model(self, lexicon: np.ndarray, share: float, bonus: float) -> WordModel:
         """``share`` is the part of the corpus that was tallied. ``lexicon`` is a float32 array to fill."""
@@ -93,7 +95,7 @@ class Totals:
         unigram = (seen + 0.5) / (seen + 0.5).sum()
         spelling = (places * (1 - 1 / np.maximum(seen, 1)) + _SMOOTHING * unigram) / (places.sum(0) + _SMOOTHING)
         total = (lengths.sum() + _BACKOFF) / bonus**2  # U carries the bonus
-        _discount(self.words, self.evidence.statistics, share, total, lexicon)
+        _weigh(self.words, self.evidence.statistics, self.autonomy, self.evidence.trie.depth, share, total, lexicon)
         lengths = (lengths + 0.1) / (lengths + 0.1).sum()
         return WordModel(lexicon, _BACKOFF / total, spelling.astype(np.float32), lengths)
 
@@ -164,16 +166,20 @@ def _tally(result: Posterior, reading: Reading, first: int, stop: int, counts: T
 
 
 @kernel
-def _accumulate(nodes: np.ndarray, shares: np.ndarray, weight: int, words: np.ndarray) -> None:
+def _accumulate(nodes: np.ndarray, shares: np.ndarray, words: np.ndarray) -> None:
     for k in range(len(nodes)):
         prefetch(words, nodes[min(k + 16, len(nodes) - 1)])
-        words[nodes[k]] += weight * shares[k]
+        words[nodes[k]] += shares[k]
 
 
 @kernel
-def _discount(words: np.ndarray, statistics: np.ndarray, share: float, total: float, lexicon: np.ndarray) -> None:
-    for node in range(len(words)):
-        if words[node]:
+def _weigh(
+    words: np.ndarray, statistics: np.ndarray, autonomy: np.ndarray, depth: np.ndarray, share: float, total: float, lexicon: np.ndarray
+) -> None:
+    for node in range(1, len(words)):
+        free = min(max(autonomy[node], -4), 4) if depth[node] > 1 else 0
+        if words[node] or free > 0:
             ewf = words[node] / _UNIT
             occurrences = max(1.0, ewf, share * np.exp(statistics[node, LOG_FREQUENCY]))
-            lexicon[node] = (ewf - ewf / occurrences) / total
+            credit = _CREDIT * (occurrences - 1) if free > 0 else 0
+            lexicon[node] = (ewf - ewf / occurrences + credit) * np.exp(free / 2) / total

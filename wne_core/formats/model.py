@@ -106,5 +106,5 @@ def _read_nodes(path: Path) -> np.ndarray:
     check_rows(path, early, lambda valid: valid, f"that its parent comes before it; {_REMEDY}")
     check_rows(path, nodes["character"], lambda codes: (codes >= 0) & (codes < UNICODE_SIZE) & (codes >> 11 != 27), fault)
     for field in ("statistics", "word"):
-        check_rows(path, nodes[field], lambda values: (values >= 0) & (values < 100), fault)
+        check_rows(path, nodes[field], lambda values: (values >= 0) & (values < 1e4), fault)
     return nodes
