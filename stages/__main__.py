@@ -16,6 +16,8 @@ from .segment import segment
 from .similar import similar
 from .train_boundary import train_boundary
 
+STAGES = (count, acquire_words, train_boundary, score_ewf, build_lattice, embed, evaluate)
+COMMANDS = (*STAGES, discover, similar, segment, export, report, demo_corpus)
 ABOUT = """New words and word vectors from raw Chinese, Japanese, Korean or Thai text.
 
 Example: run_all.sh posts.txt work && wne discover -w work
@@ -23,8 +25,7 @@ Example: run_all.sh posts.txt work && wne discover -w work
 
 
 def main() -> None:
-    pipeline = (count, acquire_words, train_boundary, score_ewf, build_lattice, embed, evaluate)
-    run(*pipeline, discover, similar, segment, export, report, demo_corpus, about=ABOUT)
+    run(*COMMANDS, about=ABOUT)
 
 
 if __name__ == "__main__":

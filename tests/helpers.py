@@ -1,0 +1,99 @@
+import csv
+import io
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+from wne_stages.__main__ import COMMANDS
+
+from wne_core.command import application
+
+ROOT = Path(__file__).resolve().parents[1]
+SAMPLES = ROOT / "data"
+POSTS = SAMPLES / "posts.txt"
+DATA = Path(os.environ.get("WNE_TEST_DATA", ROOT.parent / "shared" / "data"))
+WNE = str(Path(sys.executable).with_name("wne"))
+STAGES = ["count", "acquire-words", "train-boundary", "score-ewf", "build-lattice", "embed"]
+SMALL = ["--dim", 24, "--epochs", 10, "--subsample", 1e-2, "--threads", 1]
+APP = application(*COMMANDS)
+real_data = pytest.mark.skipif(not DATA.is_dir(), reason=f"the real corpora are not in {DATA}")
+
+
+def invoke(folder, *args, **more):
+    return CliRunner().invoke(APP, [*map(str, args), "-w", str(folder)], catch_exceptions=False, **more)
+
+
+def wne(folder, *args, **more):
+    """Run a command in this process. It must succeed."""
+    result = invoke(folder, *args, **more)
+    assert result.exit_code == 0, result.stderr
+    return result
+
+
+def refused(folder, *args, **more):
+    """The one line with which a command fails. It must leave the folder's files as they were."""
+    before = contents(folder)
+    result = invoke(folder, *args, **more)
+    assert result.exit_code == 1, result.output
+    assert result.stderr.count("\n") == 1 and result.stderr.startswith("error: "), result.stderr
+    assert contents(folder) == before
+    return result.stderr
+
+
+def process(folder, *args, **more):
+    return subprocess.run([WNE, *map(str, args), "-w", folder], capture_output=True, encoding="utf-8", **more)
+
+
+def pipeline(corpus, folder, *options, start="count", until="embed"):
+    for stage in STAGES[STAGES.index(start) : STAGES.index(until) + 1]:
+        wne(folder, stage, *{"count": [corpus], "embed": SMALL}.get(stage, []), *options)
+
+
+def contents(folder):
+    files = (path for path in Path(folder).rglob("*") if path.is_file() and path.suffix != ".lock")
+    return {str(path.relative_to(folder)): path.read_bytes() for path in files}
+
+
+def rows(source):
+    """A TSV file or string, read as Python's csv module reads it."""
+    text = source if isinstance(source, str) else source.read_text(encoding="utf-8")
+    return list(csv.DictReader(io.StringIO(text, newline=""), dialect="excel-tab"))
+
+
+def column(source, name="word"):
+    return [row[name] for row in rows(source)]
+
+
+def written(path, content):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def codes(text):
+    return np.array([ord(character) for character in text], np.uint32)
+
+
+def text_of(folder):
+    return "".join(map(chr, np.load(folder / "text.npy")))
+
+
+def random_text(seed, size=600, alphabet="aabbc学術😀\n"):
+    lines = "".join(random.Random(seed).choices(alphabet, k=size)).split("\n")
+    return "".join(f"{line}\n" for line in lines if line)
+
+
+def spans(text, longest):
+    """Every n-gram inside a line, with its start and end."""
+    pairs = ((i, j) for i in range(len(text)) for j in range(i + 1, min(i + longest, len(text)) + 1))
+    return [(text[i:j], i, j) for i, j in pairs if "\n" not in text[i:j]]
+
+
+def score(folder, metric, *options):
+    wne(folder, "evaluate", *options)
+    (found,) = [float(row["value"]) for row in rows(folder / "evaluation.tsv") if row["metric"] == metric]
+    return found

@@ -1,0 +1,237 @@
+"""A file that a user edited or brought is validated and then obeyed. One that has gone stale is refused."""
+
+import json
+import random
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import POSTS, SAMPLES, SMALL, codes, column, contents, invoke, pipeline, refused, rows, score, wne, written
+
+from wne_core.formats.vocab import read_vocab
+from wne_core.formats.wordlist import read_wordlist
+from wne_core.normaliser import Normaliser
+
+AWKWARD = ["NA", "null", "1e5", "007", '"', "#", "None", 'a"b', "=1+1", "word", "a,b"]
+
+
+def frame(path):
+    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+
+
+def resaved(path, style):
+    table = frame(path)
+    text = {
+        "excel": lambda: "\ufeff" + table.to_csv(sep="\t", index=False, lineterminator="\r\n"),
+        "pandas": lambda: table[table.columns[::-1]].assign(note="a\nb").to_csv(sep="\t", quoting=1),
+        "titled": lambda: "My list\t\n\n" + table.rename(columns=str.upper).to_csv(sep="\t", index=False).replace("\n", "\n\t\n"),
+        "csv": lambda: table.to_csv(sep=";", index=False),
+    }[style]()
+    return written(path, text)
+
+
+@pytest.mark.parametrize("style", ["excel", "pandas", "titled", "csv"])
+def test_tables_saved_again_give_the_same_files(style, trained, work):
+    tables = {"counts.tsv": "acquire-words", "words.tsv": "train-boundary", "vocab.tsv": "build-lattice"}
+    for name, stage in tables.items():
+        resaved(work / name, style)
+        pipeline(None, work, start=stage, until="score-ewf" if stage == "train-boundary" else stage)
+    pipeline(None, work, start="embed")
+    for name in ("boundary.npy", "lattice.npy", "vectors.npy"):
+        assert (work / name).read_bytes() == (trained / name).read_bytes()
+    categories = shutil.copy(SAMPLES / "categories.tsv", work / "categories.tsv")
+    before = score(work, "union accuracy", "--categories", categories), wne(work, "segment", POSTS).stdout
+    for path in (work / "vectors.tsv", categories, *(work / "model").glob("*.tsv")):
+        resaved(path, style)
+    assert (score(work, "union accuracy", "--categories", categories), wne(work, "segment", POSTS).stdout) == before
+
+
+def test_awkward_words_survive(tmp_path):
+    pipeline(written(tmp_path / "a.txt", "".join(f"{word}\n" for word in AWKWARD) * 5), tmp_path, until="count")
+    written(tmp_path / "vocab.tsv", "\r\n".join(AWKWARD))
+    pipeline(None, tmp_path, start="build-lattice")
+    assert column(tmp_path / "vectors.tsv") == frame(tmp_path / "vectors.tsv")["word"].tolist() == AWKWARD
+    assert rows(tmp_path / "vectors.tsv")[0]["count"] == "5"
+    for style in ("excel", "pandas"):
+        assert read_vocab(resaved(tmp_path / "vectors.tsv", style), None)["word"].to_list() == AWKWARD
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "\ufeff云计算\r\n\r\nA股\r\nNew York\r\n",
+        "云计算 5 n\nA股 nz\nNew York 3\n",
+        '云计算,1285,1285,5000,名詞,一般,*,*,*,*,a,b,c\n"A股",,,10,名詞\nNew York,0,0,-3,名詞\n',
+        "云计算\tNNP\t0\nA股\tNNP\nNew York\tNNP\n",
+        "Score,Word\n1,云计算\n2,A股\n3,New York\n",
+    ],
+)
+def test_dictionaries_are_read_as_they_are(content, tmp_path):
+    assert read_wordlist(written(tmp_path / "d", content), Normaliser()).to_list() == ["云计算", "A股", "New␣York"]
+
+
+def test_a_swapped_text_is_counted_and_used(work):
+    np.save(work / "text.npy", codes("甲乙甲乙\n" * 20).astype(np.int64))
+    assert "wne count" in refused(work, "acquire-words")
+    pipeline(work / "text.npy", work)
+    assert {"ngram": "甲乙", "count": "40"} in rows(work / "counts.tsv")
+    assert set("".join(column(work / "vectors.tsv"))) == {"甲", "乙"}
+
+
+def test_swapped_counts_are_obeyed(work):
+    frame(work / "counts.tsv").query("ngram.str.len() <= 2").to_csv(work / "counts.tsv", sep="\t", index=False)
+    pipeline(None, work, start="acquire-words", until="train-boundary")
+    assert "[哈哈]" not in wne(work, "segment", input="好[哈哈]").stdout.split()
+
+
+def test_swapped_words_are_obeyed(trained, work):
+    written(work / "words.tsv", "天天气\n")
+    assert wne(work, "segment", "--method", "states", input="今天天气好").stdout == "今 天天气 好\n"
+    assert "wne train-boundary" in refused(work, "segment", input="今天")
+    wne(work, "train-boundary")
+    assert (work / "boundary.npy").read_bytes() != (trained / "boundary.npy").read_bytes()
+
+
+def test_a_float64_boundary_changes_later_stages_but_not_segment(trained, work):
+    np.save(work / "boundary.npy", np.ones(len(np.load(work / "boundary.npy"))))
+    assert "wne score-ewf" in refused(work, "build-lattice")
+    pipeline(None, work, start="score-ewf")
+    assert {len(word) for word in column(work / "vectors.tsv")} == {1}
+    assert wne(work, "segment", POSTS).stdout == wne(trained, "segment", POSTS).stdout
+
+
+def test_edited_weights_are_obeyed(work):
+    table = frame(work / "model" / "weights.tsv")
+    table.loc[table["feature"] == "intercept", "weight"] = "1000"
+    table.to_csv(work / "model" / "weights.tsv", sep="\t", index=False)
+    assert wne(work, "segment", input="今天火锅").stdout == "今 天 火 锅\n"
+
+
+def test_a_lattice_from_before_an_edit_is_refused_with_or_without_a_manifest(work):
+    frame(work / "vocab.tsv")[::-1].to_csv(work / "vocab.tsv", sep="\t", index=False)
+    assert "wne build-lattice" in refused(work, "embed")
+    assert "wne embed" in refused(work, "similar", "火锅")
+    (work / "manifest.json").unlink()
+    assert "wne build-lattice" in refused(work, "embed")
+    pipeline(None, work, start="build-lattice")
+    assert column(work / "vectors.tsv") == column(work / "vocab.tsv")
+
+
+def test_a_swapped_lattice_is_obeyed(trained, work):
+    lattice = np.load(work / "lattice.npy").astype(np.int64)
+    lattice[1000:] = -1
+    np.save(work / "lattice.npy", lattice)
+    wne(work, "embed", *SMALL)
+    assert not np.array_equal(np.load(work / "vectors.npy"), np.load(trained / "vectors.npy"))
+
+
+def test_vectors_from_elsewhere_need_nothing_else(tmp_path):
+    np.save(tmp_path / "vectors.npy", np.asfortranarray([[1.0, 0], [0, 1], [1, 0.1]]))
+    written(tmp_path / "vectors.tsv", "New York\n猫\n纽约\n")
+    assert column(wne(tmp_path, "similar", "New York").stdout) == ["纽约", "猫"]
+
+
+def test_every_file_can_come_from_elsewhere(trained, tmp_path):
+    def named(*names):
+        return [part for name in names for part in (f"--{name.split('.')[0]}", trained / name)]
+
+    wne(tmp_path, "train-boundary", *named("text.npy", "counts.tsv", "words.tsv"), "--boundary", tmp_path / "b" / "p.npy")
+    assert (tmp_path / "b" / "p.npy").read_bytes() == (trained / "boundary.npy").read_bytes()
+    wne(tmp_path, "embed", *named("text.npy", "boundary.npy", "vocab.tsv", "lattice.npy"), *SMALL)
+    assert (tmp_path / "vectors.npy").read_bytes() == (trained / "vectors.npy").read_bytes()
+
+
+def test_an_edited_file_is_kept_unless_forced(work):
+    for number in (1, 2):
+        written(work / "vocab.tsv", f"我的词{number}\n")
+        assert f"vocab.kept-{number}.tsv" in wne(work, "score-ewf").stderr
+        assert (work / f"vocab.kept-{number}.tsv").read_text() == f"我的词{number}\n"
+    wne(work, "score-ewf", "--size", 10)
+    written(work / "vocab.tsv", "我的词\n")
+    wne(work, "score-ewf", "--force")
+    assert len(list(work.glob("vocab.kept-*"))) == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "command", "cause"),
+    [
+        ("vocab.tsv", "word\tcount\n火锅\t1\n\n火锅\t2\n", "build-lattice", "row 4: '火锅' is repeated"),
+        ("vocab.tsv", "word\tcount\n火锅\t-1\n", "build-lattice", "row 2: '-1'"),
+        ("vocab.tsv", "word\tewf\n火锅\tNaN\n", "build-lattice", "row 2: 'NaN'"),
+        ("vocab.tsv", "word\tcount\n\t3\n", "build-lattice", "row 2: the word is empty"),
+        ("vocab.tsv", "火锅\t3\n", "build-lattice", "no header"),
+        ("vocab.tsv", "word\n", "build-lattice", "holds no word"),
+        ("vocab.tsv", "ΩΩ\n", "build-lattice", "none of its words"),
+        ("vocab.tsv", "word\n火锅\n".encode("utf-16"), "build-lattice", "save it as UTF-8"),
+        ("counts.tsv", "ngram\tcount\n火\t2\n火\t3\n", "acquire-words", "row 3: '火' is repeated"),
+        ("counts.tsv", "ngram\tcount\n火\t1,000\n", "acquire-words", "row 2: '1,000'"),
+        ("counts.tsv", "gram\tn\n火\t2\n", "acquire-words", "ngram, count"),
+        ("words.tsv", "word\tstate\n火锅\tX\n", "train-boundary", "row 2: 'X' is not a state"),
+        ("manifest.json", "{", "embed", "delete it"),
+        ("manifest.json", json.dumps({"format": 99}), "embed", "upgrade"),
+    ],
+)
+def test_a_bad_table_names_its_row(name, content, command, cause, work):
+    message = refused(written(work / name, content).parent, command)
+    assert name in message and cause in message
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "command"),
+    [
+        ("boundary.npy", np.nan, ["score-ewf"]),
+        ("boundary.npy", 1.5, ["score-ewf"]),
+        ("lattice.npy", 10**8, ["embed"]),
+        ("lattice.npy", -(2**31), ["embed"]),
+        ("text.npy", 0x110000, ["count", "text.npy"]),
+        ("text.npy", 0xD800, ["count", "text.npy"]),
+        ("vectors.npy", np.inf, ["similar", "火锅"]),
+    ],
+)
+def test_a_bad_array_names_its_row_and_is_never_unpickled(name, value, command, work, monkeypatch):
+    monkeypatch.chdir(work)
+    array = np.load(name)
+    np.save(name, array[:-1])
+    assert name in refused(work, *command)
+    array[7] = value
+    np.save(name, array)
+    assert f"{name}: row 7" in refused(work, *command)
+
+    class Trap:
+        def __reduce__(self):
+            return open, ("sprung", "w")
+
+    np.save(name, np.array([Trap()]))
+    assert name in refused(work, *command) and not (work / "sprung").exists()
+
+
+READERS = {
+    "text.npy": ["score-ewf"],
+    "counts.tsv": ["acquire-words"],
+    "words.tsv": ["segment", "--method", "states"],
+    "boundary.npy": ["score-ewf"],
+    "vocab.tsv": ["embed", *SMALL[:2], "--epochs", 1],
+    "lattice.npy": ["embed", *SMALL[:2], "--epochs", 1],
+    "vectors.npy": ["similar", "火锅底料"],
+    "vectors.tsv": ["similar", "火锅底料"],
+    **{f"model/{name}": ["segment"] for name in ("ngrams.npy", "weights.tsv", "characters.tsv", "settings.tsv")},
+    "manifest.json": ["segment"],
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+def test_truncated_and_bit_flipped_files_work_or_get_one_line(name, work):
+    originals, chance = contents(work), random.Random(name)
+    for trial in range(12):
+        for other, content in originals.items():
+            written(work / other, content)
+        (work / "manifest.json").unlink()
+        data = bytearray(originals[name])
+        if trial % 4 == 0:
+            del data[chance.randrange(len(data) if trial else 1) :]
+        for _ in range(3 * (trial % 4 != 0)):
+            data[chance.randrange(min(len(data), 128) if trial % 2 else len(data))] ^= 1 << chance.randrange(8)
+        written(work / name, bytes(data))
+        result = invoke(work, *READERS[name], input="今天吃火锅[哈哈]")
+        assert result.exit_code == 0 or (result.exit_code == 1 and result.stderr.count("\n") == 1)
