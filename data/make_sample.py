@@ -47,7 +47,10 @@ if __name__ == "__main__":
         "posts.gold.txt": [" ".join(post) for post in sample[:300]],
         "known.txt": sorted({word for post in sample for word in post} - new),
         "categories.tsv": ["word\tcategory", *map("\t".join, kinds)],
-        "topics.tsv": ["label\ttext", *(f"{'food' if food else 'other'}\t{post.replace(' ', '')}" for post, food in moods.items())],
+        "topics.tsv": [
+            "label\ttext",
+            *(f"{'food' if food else 'other'}\t{post.replace(' ', '')}" for post, food in moods.items()),
+        ],
     }
     for name, lines in files.items():
         Path(__file__).with_name(name).write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")

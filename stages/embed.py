@@ -20,12 +20,15 @@ def embed(
     epochs: Annotated[int | None, Option(min=1, max=1000, help="Default: by corpus size; paper: 20.")] = None,
     negative: Annotated[int, Option(min=1, max=100, help="Negative samples for each pair.")] = 5,
     window: Annotated[
-        int | None, Option(min=1, max=50, help="Context words on each side; 1 is the lattice alone. Default: 5; paper: 1.")
+        int | None,
+        Option(min=1, max=50, help="Context words on each side; 1 is the lattice alone. Default: 5; paper: 1."),
     ] = None,
-    learning_rate: Annotated[float | None, Option(min=0, help="The first rate. Default: 0.05; paper: 0.025.")] = None,
+    learning_rate: Annotated[float, Option(min=0, help="The first rate; it falls to 0.")] = 0.025,
     subsample: Annotated[float, Option(min=0, help="word2vec's threshold for frequent words; 0 is off.")] = 1e-4,
     seed: Annotated[int, Option(min=0, help="With --threads 1, the same seed gives the same vectors.")] = 1,
-    compose: Annotated[bool | None, Option(help="Centre the vectors and mix in each word's parts. Default: on.")] = None,
+    compose: Annotated[
+        bool | None, Option(help="Centre the vectors and mix in each word's parts. Default: on.")
+    ] = None,
     init_from: Annotated[Path | None, Option(help="A work folder whose vectors to continue from.")] = None,
 ) -> None:
     """Train a vector for every word of the vocabulary. An interrupted run resumes.
@@ -34,9 +37,10 @@ def embed(
     """
     import numpy as np
 
-    from wne_core.composition import composed
-    from wne_core.console import say
-    from wne_core.embedding import Corpus, Settings, default_epochs, sampling_for
+    from wne_core import composition
+    from wne_core.codepoints import encode
+    from wne_core.console import glimpse, say
+    from wne_core.embedding import Settings, corpus_for, default_epochs
     from wne_core.ewf import completed
     from wne_core.formats.checkpoint import checkpoint_path, remove_checkpoints
     from wne_core.formats.lattice import read_lattice
@@ -59,12 +63,11 @@ def embed(
         epochs=epochs or (20 if job.paper else default_epochs(len(text))),
         negative=negative,
         window=window if single_path or window > 1 else 0,
-        learning_rate=(0.025 if job.paper else 0.05) if learning_rate is None else learning_rate,
+        learning_rate=learning_rate,
         subsample=subsample,
         seed=seed,
-        lattice_pairs=not single_path and not __import__("os").environ.get("X_NOLAT"),
+        lattice_pairs=not single_path,
         prune=not job.paper and not single_path and job.has("boundary"),
-        compose=not job.paper if compose is None else compose,
     )
     remedy = "lower --dim or score-ewf's --size"
     require_memory(job.path("vocab"), settings.memory(len(vocab)), job.memory, remedy)
@@ -72,20 +75,16 @@ def embed(
     boundary = job.boundary(text) if settings.prune else None
     vocab = completed(vocab, text, boundary, job.pool)
 
-    corpus = Corpus(text, boundary, lattice, prefix_chain(vocabulary), sampling_for(vocab, settings))
+    corpus = corpus_for(text, boundary, lattice, vocab, prefix_chain(vocabulary), settings)
     trainer = Trainer(corpus, settings, job.pool)
-    trainer.run(checkpoint_path(job.workdir, job.inputs, settings, earlier and earlier.hash))
-    if d := __import__("os").environ.get("X_DUMP"):
-        import scipy.sparse as sp
-        st, pa, n = corpus.sampling.subwords
-        P = sp.csr_matrix((np.ones(len(pa), "f4"), pa, st), (len(vocab), n)) @ trainer.weights[len(trainer.weights) - n :]
-        np.save(d, np.array([(trainer.blocks[0] + P) / (1 + np.diff(st)[:, None]).astype("f4"), trainer.blocks[0], trainer.blocks[-1]]))
-        remove_checkpoints(job.workdir); __import__("os")._exit(0)
-    vectors = trainer.blocks[0]
+    trainer.run(
+        checkpoint_path(job.workdir, job.inputs, settings, earlier and earlier.hash), earlier.start if earlier else None
+    )
+    vectors = trainer.vectors
     if compose or (compose is None and not job.paper):
-        vectors = composed(trainer.blocks, vocab, vocabulary, job.pool)
-    if earlier:
-        earlier.align(vectors, vocab)
+        ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
+        composition.compose(trainer.blocks[0], trainer.blocks[-1], ewf, encode(vocab["word"]), vocabulary, job.pool)
+    kept = earlier.align(vectors, vocab) if earlier else None
 
     blocks = (vectors[start : start + 2**14] for start in range(0, len(vectors), 2**14))
     write_array(job.output("vectors"), blocks, np.float32, (settings.dim,))
@@ -96,6 +95,11 @@ def embed(
     remove_checkpoints(job.workdir)
     if len(curve):
         say(f"  loss per pair: {curve['loss'][0]:.2f} at the start, {curve['loss'].tail(5).mean():.2f} at the end")
+    if earlier:
+        say(
+            f"  {len(earlier.shared):,} words of {init_from} have a mean cosine of {kept:.2f} with their earlier vectors"
+        )
+    glimpse("first rows", vocab["word"].head(20).to_list())
     if job.pool.moved:
         say(f"  the workers sent {job.pool.moved:,} bytes of changed rows")
 

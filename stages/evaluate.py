@@ -69,11 +69,15 @@ def evaluate(
         curves[path.name] = own = {subject.name: precision_recall_curve(subject, words) for subject in subjects}
         results += [("dictionary", path, dictionary_scores(subject, own[subject.name])) for subject in subjects]
     for path in similarity or []:
-        results.append(("similarity", path, semantics.similarity_scores(subjects, tasks.read_similarity(path, normaliser))))
+        results.append(
+            ("similarity", path, semantics.similarity_scores(subjects, tasks.read_similarity(path, normaliser)))
+        )
     for path in analogy or []:
         results.append(("analogy", path, semantics.analogy_scores(subjects, tasks.read_analogies(path, normaliser))))
     for path in classification or []:
-        results.append(("classification", path, semantics.classification_scores(subjects, tasks.read_labelled_texts(path), seed)))
+        results.append(
+            ("classification", path, semantics.classification_scores(subjects, tasks.read_labelled_texts(path), seed))
+        )
     for path in categories or []:
         table = tasks.read_categories(path, normaliser)
         scores = category_scores(subjects, table, job.pool, sample=category_sample, seed=seed, full=job.paper)

@@ -18,9 +18,12 @@ Format = Literal["word2vec", "word2vec-binary", "projector", "jieba", "mecab", "
 def export(
     job: "Job",
     output: Annotated[Path, Option(help="The file to write. projector also writes NAME.metadata.tsv.")],
-    format: Annotated[Format, Option(help="The first three hold vectors; the rest are user dictionaries.")] = "word2vec",
+    format: Annotated[
+        Format, Option(help="The first three hold vectors; the rest are user dictionaries.")
+    ] = "word2vec",
     words: Annotated[
-        Path | None, Option(help="Only these: discover's output, a reviewed copy or a list. Dictionaries default to discover's.")
+        Path | None,
+        Option(help="Only these: discover's output, a reviewed copy or a list. Dictionaries default to discover's."),
     ] = None,
     top: Annotated[int | None, Option(min=1, help="Only the best so many.")] = None,
     min_count: Annotated[int, Option(min=0, help="Only words that occur this often.")] = 0,

@@ -27,7 +27,9 @@ def train_boundary(
         Option(min=0, max=1, help="The labels, as a share of the corpus. Default: 0.01, or all of --segmented."),
     ] = None,
     window: Annotated[int | None, Option(min=1, max=MAX_WINDOW, help="The paper's s. Default: 4; paper: 8.")] = None,
-    hard: Annotated[bool, Option("--hard", help="Write zeros and ones, the labeller's own cuts, as SNE needs.")] = False,
+    hard: Annotated[
+        bool, Option("--hard", help="Write zeros and ones, the labeller's own cuts, as SNE needs.")
+    ] = False,
 ) -> None:
     """Learn where words start. With no option it needs no labels but words.tsv.
 

@@ -56,18 +56,25 @@ def test_refinement(seed, with_cd):
     while before != expected:
         before, sequence = expected.copy(), [0, *types]
         for kind in set(types) - {0}:
-            around = [(before[sequence[k - 1]], before[sequence[k + 1]]) for k in range(1, len(types)) if sequence[k] == kind]
+            around = [
+                (before[sequence[k - 1]], before[sequence[k + 1]]) for k in range(1, len(types)) if sequence[k] == kind
+            ]
             new, enough = before[kind], max(2, len(around)) / 2
             new |= A * (length[kind] > 1 and any(left & (B | D) and right & (B | C) for left, right in around))
             new |= C * (with_cd and sum(left & A and right == B for left, right in around) >= enough)
             new |= D * (with_cd and sum(left == B and right & A for left, right in around) >= enough)
             new = (before[kind] or C) if new == C | D else new
-            expected[kind] = B if before[kind] == B or sum(left & right & A for left, right in around) >= 8 else int(new)
+            expected[kind] = (
+                B if before[kind] == B or sum(left & right & A for left, right in around) >= 8 else int(new)
+            )
     refine(types, state, length, 2, with_cd=with_cd)
     assert state.tolist() == expected
 
 
-@pytest.mark.parametrize(("decompose", "left"), [(False, {"学生", "的", "老师", "学生的老师", "学生老师"}), (True, {"学生", "的", "老师", "学生老师"})])
+@pytest.mark.parametrize(
+    ("decompose", "left"),
+    [(False, {"学生", "的", "老师", "学生的老师", "学生老师"}), (True, {"学生", "的", "老师", "学生老师"})],
+)
 def test_localization_deletes_couplings_with_a_separator(decompose, left, pool):
     words = pl.Series(["学生", "老师", "的", "学生的", "的老师", "的的", "学生的老师", "学生老师"])
     model = _Model(codes("学生的老师\n"), words, 1, pool, None)
@@ -78,7 +85,10 @@ def test_localization_deletes_couplings_with_a_separator(decompose, left, pool):
 
 def test_figures_2_and_3_with_their_tags(tmp_path):
     states = {"我": "A", "是": "B", "学生": "A", "。": "B", "私": "A", "は": "B", "です": "C"}
-    written(tmp_path / "words.tsv", "word\tstate\tcomposed\n" + "".join(f"{w}\t{s}\t0\n" for w, s in states.items()) + "明確\tA\t1\n")
+    written(
+        tmp_path / "words.tsv",
+        "word\tstate\tcomposed\n" + "".join(f"{w}\t{s}\t0\n" for w, s in states.items()) + "明確\tA\t1\n",
+    )
     result = wne(tmp_path, "segment", "--method", "states", "--tags", input="我是学生。\n私は学生です。\n明確未知\n")
     assert result.stdout == "[A]我 [B]是 [A]学生 [B]。\n[A]私 [B]は [A]学生 [C]です [B]。\n[A+]明確 [N]未知\n"
 

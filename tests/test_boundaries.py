@@ -48,14 +48,19 @@ def test_association_strengths(seed, pool):
         return math.log(counted.get(a + b, 1) / n) - math.log(counted.get(a, 1) * counted.get(b, 1) / n**2)
 
     expected = [[association(text[g - a : g], text[g : g + b]) for a in (1, 2, 3) for b in (1, 2, 3)] for g in gaps]
-    assert feature_values(evidence.features, table, evidence.statistics, gaps) == pytest.approx(np.array(expected), abs=1e-4)
+    assert feature_values(evidence.features, table, evidence.statistics, gaps) == pytest.approx(
+        np.array(expected), abs=1e-4
+    )
 
 
 @seeds
 def test_prediction_needs_no_feature_matrix(seed, pool):
     text = random_text(seed)
     evidence = learnt(text, pool)[0]
-    table, weights = read(evidence, codes(text)).table, np.random.default_rng(seed).normal(size=len(evidence.features.names))
+    table, weights = (
+        read(evidence, codes(text)).table,
+        np.random.default_rng(seed).normal(size=len(evidence.features.names)),
+    )
     expected = feature_values(evidence.features, table, evidence.statistics, np.arange(len(text))) @ weights
     assert weighted_sums(evidence.features, weights, table, evidence.statistics) == pytest.approx(expected, abs=1e-3)
 
@@ -104,7 +109,9 @@ def test_forward_backward_equals_the_sum_over_all_segmentations(seed, pool):
     for words in segmentations(8):
         shares.update(dict.fromkeys([*words, "all"], math.prod(weight(*word) for word in words)))
     whole, result = shares.pop("all"), posterior(model, reading, q)
-    assert result.boundary[:8] == pytest.approx([sum(s for (i, _), s in shares.items() if i == g) / whole for g in range(8)], abs=1e-3)
+    assert result.boundary[:8] == pytest.approx(
+        [sum(s for (i, _), s in shares.items() if i == g) / whole for g in range(8)], abs=1e-3
+    )
     totals = Totals(evidence, autonomy, np.zeros(len(autonomy), np.int64))
     totals.add(tally(result, reading, slice(0, 9), 4))
     ewf = np.bincount([reading.table[j - i - 1, i] for i, j in shares], list(shares.values()), len(autonomy)) / whole
@@ -174,7 +181,15 @@ def test_jieba_can_be_limited_to_a_dictionary(tmp_path):
 
 def test_hard_labels_from_a_file_must_be_the_whole_corpus(tmp_path):
     pipeline(written(tmp_path / "corpus.txt", "학교에 간다\n영화를 본다\n"), tmp_path, until="count")
-    wne(tmp_path, "train-boundary", "--hard", "--segmented", written(tmp_path / "a.txt", "학교 에 간다\n\n영화 를 본다"))
+    wne(
+        tmp_path, "train-boundary", "--hard", "--segmented", written(tmp_path / "a.txt", "학교 에 간다\n\n영화 를 본다")
+    )
     assert np.load(tmp_path / "boundary.npy").tolist() == [1, 0, 1, 1, 1, 0, 1] * 2 + [1]
-    for content, cause in (("학교 에 간다\n영화 가 본다\n", "line 2"), ("학교 에 간다\n", "ends early"), ("학교에\n", "not segmented")):
-        assert cause in refused(tmp_path, "train-boundary", "--hard", "--segmented", written(tmp_path / "b.txt", content))
+    for content, cause in (
+        ("학교 에 간다\n영화 가 본다\n", "line 2"),
+        ("학교 에 간다\n", "ends early"),
+        ("학교에\n", "not segmented"),
+    ):
+        assert cause in refused(
+            tmp_path, "train-boundary", "--hard", "--segmented", written(tmp_path / "b.txt", content)
+        )

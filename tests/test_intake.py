@@ -62,7 +62,10 @@ def test_compressed_files_whole_and_cut_short(suffix, tmp_path):
 
 def test_files_a_folder_and_stdin(tmp_path):
     (tmp_path / "in" / "sub").mkdir(parents=True)
-    files = [written(tmp_path / "in" / "a.txt", "\n".join(LINES[:2])), written(tmp_path / "in" / "sub" / "b", "\n".join(LINES[2:]))]
+    files = [
+        written(tmp_path / "in" / "a.txt", "\n".join(LINES[:2])),
+        written(tmp_path / "in" / "sub" / "b", "\n".join(LINES[2:])),
+    ]
     written(tmp_path / "in" / ".DS_Store", b"\0\xff")
     for sources in (files, [tmp_path / "in"], [tmp_path / "in"], ["-"]):
         wne(tmp_path / "in" / "w", "count", *sources, input=CLEAN)
@@ -75,7 +78,11 @@ def test_files_a_folder_and_stdin(tmp_path):
         ("a.csv", table("excel"), "text"),
         ("a.csv", "\ufeffExport of posts\r\n\r\n" + table("excel"), "Text"),
         ("a.tsv", table("excel-tab"), "text"),
-        ("a.jsonl", "".join(json.dumps({"id": 1, "post": {"text": line}}) + "\n" for line in [*LINES, None]), "post.text"),
+        (
+            "a.jsonl",
+            "".join(json.dumps({"id": 1, "post": {"text": line}}) + "\n" for line in [*LINES, None]),
+            "post.text",
+        ),
     ],
 )
 def test_a_column_of_a_table(name, content, field, tmp_path):
@@ -98,7 +105,13 @@ def test_a_lone_surrogate_is_white_space_and_is_counted(tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "line"),
-    [("gbk", "今天天气不错"), ("big5", "今天天氣不錯"), ("shift_jis", "今日はいい天気"), ("euc-kr", "오늘날씨"), ("utf-16", "今天天气")],
+    [
+        ("gbk", "今天天气不错"),
+        ("big5", "今天天氣不錯"),
+        ("shift_jis", "今日はいい天気"),
+        ("euc-kr", "오늘날씨"),
+        ("utf-16", "今天天气"),
+    ],
 )
 def test_another_encoding_is_named_and_then_works(encoding, line, tmp_path):
     content = f"ok\n{line}\n{line}\n".encode(encoding)
@@ -150,7 +163,14 @@ def test_a_dump_with_its_noise_put_back_gives_the_clean_vocabulary(trained, tmp_
 
 
 def test_the_normalisation_is_recorded_and_applied_everywhere(tmp_path):
-    wne(tmp_path, "count", written(tmp_path / "a.txt", POSTS.read_text().replace("yyds", "ＹＹＤＳ")), "--normalize", "NFKC", "--lower")
+    wne(
+        tmp_path,
+        "count",
+        written(tmp_path / "a.txt", POSTS.read_text().replace("yyds", "ＹＹＤＳ")),
+        "--normalize",
+        "NFKC",
+        "--lower",
+    )
     pipeline(None, tmp_path, start="acquire-words")
     assert "yyds" in column(tmp_path / "vocab.tsv")
     for _ in ("with the manifest", "with the model's settings alone"):

@@ -76,7 +76,9 @@ def test_frequency_ranking_breaks_ties_by_text(seed, size, pool):
 
 
 def test_hard_boundaries_give_exactly_the_segmented_words(pool):
-    top = top_ngrams(codes("abcab\n"), np.array([1, 0, 1, 1, 0, 1, 1], np.float32), pool, size=None, by="ewf", max_length=8)
+    top = top_ngrams(
+        codes("abcab\n"), np.array([1, 0, 1, 1, 0, 1, 1], np.float32), pool, size=None, by="ewf", max_length=8
+    )
     assert top.rows() == [("ab", 2.0, 2), ("c", 1.0, 1)]
 
 
@@ -90,7 +92,9 @@ def test_trie_finds_what_a_set_finds(seed):
     trie, prefixes = builder.trie, {word[:n] for word in words for n in range(len(word) + 1)}
     names = spell(trie, np.arange(builder.size)).to_list()
     assert [names[node] for node in nodes] == words and sorted(names) == sorted(prefixes)
-    expected = [max((text[i : i + n] for n in range(7) if text[i : i + n] in prefixes), key=len) for i in range(len(text))]
+    expected = [
+        max((text[i : i + n] for n in range(7) if text[i : i + n] in prefixes), key=len) for i in range(len(text))
+    ]
     assert [names[node] for node in longest(trie, codes(text))] == expected
     assert [names[node] for node in node_table(trie, codes(text), 3)[2]] == [w[:3] * (len(w) > 2) for w in expected]
     assert [names[link] if link >= 0 else None for link in suffix_links(trie)] == [
@@ -116,7 +120,9 @@ def test_positions_past_two_to_the_31(tmp_path):
     order, last_bounds, *_ = suffixes._deal_chunk(start, frozen, nothing, 1)
     bounds = np.zeros((start // 2**20 + 1, 2), np.uint32)
     offsets[start : start + len(order)], bounds[-1] = order, last_bounds
-    found = suffixes.ngrams(0, suffixes.Suffixes(frozen, nothing, np.asarray(offsets), bounds), suffixes.Floors(np.full(4, 2)))
+    found = suffixes.ngrams(
+        0, suffixes.Suffixes(frozen, nothing, np.asarray(offsets), bounds), suffixes.Floors(np.full(4, 2))
+    )
     assert found.select("word", "count").rows() == [("学術", 2)]
     last = pieces(frozen, 2**31)[-1]
     assert last.start == start and window(frozen, last).start == start - 128

@@ -25,7 +25,9 @@ def resaved(path, style):
     text = {
         "excel": lambda: "\ufeff" + table.to_csv(sep="\t", index=False, lineterminator="\r\n"),
         "pandas": lambda: table[table.columns[::-1]].assign(note="a\nb").to_csv(sep="\t", quoting=1),
-        "titled": lambda: "My list\t\n\n" + table.rename(columns=str.upper).to_csv(sep="\t", index=False).replace("\n", "\n\t\n"),
+        "titled": lambda: (
+            "My list\t\n\n" + table.rename(columns=str.upper).to_csv(sep="\t", index=False).replace("\n", "\n\t\n")
+        ),
         "csv": lambda: table.to_csv(sep=";", index=False),
     }[style]()
     return written(path, text)
@@ -136,7 +138,13 @@ def test_every_file_can_come_from_elsewhere(trained, tmp_path):
     def named(*names):
         return [part for name in names for part in (f"--{name.split('.')[0]}", trained / name)]
 
-    wne(tmp_path, "train-boundary", *named("text.npy", "counts.tsv", "words.tsv"), "--boundary", tmp_path / "b" / "p.npy")
+    wne(
+        tmp_path,
+        "train-boundary",
+        *named("text.npy", "counts.tsv", "words.tsv"),
+        "--boundary",
+        tmp_path / "b" / "p.npy",
+    )
     assert (tmp_path / "b" / "p.npy").read_bytes() == (trained / "boundary.npy").read_bytes()
     wne(tmp_path, "embed", *named("text.npy", "boundary.npy", "vocab.tsv", "lattice.npy"), *SMALL)
     assert (tmp_path / "vectors.npy").read_bytes() == (trained / "vectors.npy").read_bytes()

@@ -1,1 +1,68 @@
-def composed(blocks, *a): return blocks[0]
+"""From trained weights to finished vectors: centre, whiten a little, and mix in each word's parts.
+
+A part is a vocabulary word of one to three characters inside a longer one. It brings its own vector, and the mean
+vector of the words that contain it. A rare word takes more from its parts than a frequent one.
+"""
+
+import numpy as np
+
+from wne_core.codepoints import LINE_END
+from wne_core.lattice import arcs_of, prefix_chain
+from wne_core.matching import Dictionary, longest_words
+from wne_core.neighbours import unit_rows
+from wne_core.parts import add_rows
+from wne_core.pool import Pool
+
+_CONTEXT_SHARE, _WHITENING = 0.3, 0.2
+_LONGEST_PART = 3
+_PART_SHARE, _FAMILY_SHARE, _FAMILY_PRIOR = 0.8, 1.2, 7
+_RARE = 100
+_STEP, _SAMPLE = 2**13, 40_000
+
+
+def compose(
+    vectors: np.ndarray, contexts: np.ndarray, ewf: np.ndarray, spelt: np.ndarray, vocabulary: Dictionary, pool: Pool
+) -> None:
+    """Finish ``vectors`` in place, as unit rows. ``contexts``, an output block, is used up. ``spelt`` is the words' text."""
+    blocks = [slice(start, start + _STEP) for start in range(0, len(vectors), _STEP)]
+    trust = (np.sqrt(np.minimum(ewf, 50)) * (ewf > 1) + 1e-3).astype(np.float32)
+
+    best = np.argsort(-ewf, kind="stable")[:_SAMPLE]
+    sample = unit_rows(vectors[best] + _CONTEXT_SHARE * contexts[best])
+    centre = trust[best] @ sample / trust[best].sum() * np.float32(len(best) > 1)
+    sample -= centre
+    variances, axes = np.linalg.eigh(sample.T @ sample)
+    whitening = (axes * (variances / (variances.mean() + 1e-30)).clip(0.05) ** -_WHITENING @ axes.T).astype(np.float32)
+
+    def whiten(block: slice) -> None:
+        vectors[block] = unit_rows((unit_rows(vectors[block] + _CONTEXT_SHARE * contexts[block]) - centre) @ whitening)
+
+    pool.locally(whiten, blocks)
+    word, part = _parts(spelt, vocabulary)
+    by_part = np.argsort(part, kind="stable")
+    members, families = word[by_part], part[by_part]
+    family_weights = _FAMILY_SHARE * trust[members] / (np.bincount(part, trust[word]) + _FAMILY_PRIOR)[families]
+    part_weights = (0.5 + _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
+
+    def gather_families(block: slice) -> None:
+        own, contexts[block] = (
+            slice(*np.searchsorted(families, [block.start, block.stop])),
+            _PART_SHARE * vectors[block],
+        )
+        add_rows(vectors, members[own], family_weights[own], families[own], contexts)
+
+    def mix(block: slice) -> None:
+        own = slice(*np.searchsorted(word, [block.start, block.stop]))
+        add_rows(contexts, part[own], part_weights[own], word[own], vectors)
+        vectors[block] = unit_rows(vectors[block])
+
+    pool.locally(gather_families, blocks)
+    pool.locally(mix, blocks)
+
+
+def _parts(spelt: np.ndarray, vocabulary: Dictionary) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of a word and one of its parts, in order of the word."""
+    arcs = arcs_of(longest_words(vocabulary, spelt, _LONGEST_PART), prefix_chain(vocabulary))
+    word = np.cumsum(spelt == LINE_END, dtype=np.int32)[arcs.start]
+    proper = arcs.word != word
+    return word[proper], arcs.word[proper]

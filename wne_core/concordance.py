@@ -23,14 +23,22 @@ def examples_of(words: pl.Series, text: np.ndarray, boundary: np.ndarray | None,
 
     def example(word: str, place: int) -> str:
         before, after = text[max(0, place - _CONTEXT) : place], text[place + len(word) : place + len(word) + _CONTEXT]
-        line = to_string(before.astype(np.uint32)).split("\n")[-1] + word + to_string(after.astype(np.uint32)).split("\n")[0]
+        line = (
+            to_string(before.astype(np.uint32)).split("\n")[-1]
+            + word
+            + to_string(after.astype(np.uint32)).split("\n")[0]
+        )
         # A spreadsheet would take a cell that starts with one of these for a formula.
         return ("…" * line.startswith(tuple("=+-@")) + line).replace("␣", " ")
 
-    return pl.Series([example(*pair) if pair[1] >= 0 else "" for pair in zip(words, places, strict=True)], dtype=pl.String)
+    return pl.Series(
+        [example(*pair) if pair[1] >= 0 else "" for pair in zip(words, places, strict=True)], dtype=pl.String
+    )
 
 
-def _occurrences(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, words: Dictionary) -> tuple[np.ndarray, ...]:
+def _occurrences(
+    piece: Piece, text: np.ndarray, boundary: np.ndarray | None, words: Dictionary
+) -> tuple[np.ndarray, ...]:
     part = window(text, piece)
     arcs = arcs_of(longest_words(words, part.text), prefix_chain(words))
     cuts = np.ones(len(part.text) + 1, np.bool_) if boundary is None else part.beside(boundary) > 0.5

@@ -1,19 +1,21 @@
 """Word vectors by skip-gram over the lattice: the settings, the sampling tables and the task for one piece."""
 
-import os
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from wne_core.batches import LEFT, MOST_CONTEXTS, RIGHT, SUBWORDS, WIDE, Sampling, plan_piece
+from wne_core.batches import LEFT, MOST_CONTEXTS, RIGHT, WIDE, Pairing, plan_batches
 from wne_core.lattice import arcs_of
 from wne_core.pieces import Piece, window
 from wne_core.sgns import Loss, padded, train_batches
-from wne_core.subwords import no_subwords, subwords_of
+from wne_core.thinning import NO_ARCS, sampled_path, thinned
 
 PIECE = 2**15
-def X(k, v): return type(v)(os.environ.get("X_" + k, v))
+# A word that occurs n times is trained in at least 4 sqrt(n) of them, however seldom the boundaries make it a word.
+_FLOOR = 4
+_PATH_POWER = 0.2
+_WIDE_RATE = 2.5
 
 
 class Settings(NamedTuple):
@@ -28,7 +30,6 @@ class Settings(NamedTuple):
     seed: int
     lattice_pairs: bool
     prune: bool
-    compose: bool
 
     @property
     def blocks(self) -> int:
@@ -41,17 +42,19 @@ class Settings(NamedTuple):
 
 
 class Corpus(NamedTuple):
-    """What every task reads. ``chain`` is the vocabulary's ``prefix_chain``."""
+    """What every task reads. ``chain`` is the vocabulary's ``prefix_chain``; ``rates`` is by kind of context."""
 
     text: np.ndarray
     boundary: np.ndarray | None
     lattice: np.ndarray
     chain: np.ndarray
-    sampling: Sampling
+    chances: np.ndarray
+    pairing: Pairing
+    rates: np.ndarray
 
 
 class Step(NamedTuple):
-    """One piece in one epoch, and the learning rate by then."""
+    """One piece in one epoch, and the share of the learning rate that is left by then."""
 
     piece: Piece
     seed: int
@@ -60,46 +63,57 @@ class Step(NamedTuple):
 
 def default_epochs(characters: int) -> int:
     """A small corpus needs more passes."""
-    return int(np.clip(round(6 * (1.8e7 / characters) ** 0.4), 2, 20))
+    return int(np.clip(round(5 * (1.8e7 / characters) ** 0.4), 2, 20))
 
 
-def sampling_for(vocab: pl.DataFrame, settings: Settings) -> Sampling:
-    """Subsampling and negatives as in word2vec, by how often each word is trained before subsampling."""
+def corpus_for(
+    text: np.ndarray,
+    boundary: np.ndarray | None,
+    lattice: np.ndarray,
+    vocab: pl.DataFrame,
+    chain: np.ndarray,
+    settings: Settings,
+) -> Corpus:
+    """Subsampling and negatives are as in word2vec, by how often a word would be trained without subsampling."""
     count, ewf = (vocab[name].to_numpy().astype(np.float64) for name in ("count", "ewf"))
     floor, frequency = np.ones(len(vocab)), count
     if settings.prune:
-        floor = np.minimum(1, X("FLOOR", 3.0) / np.sqrt(np.maximum(count, 1)))
+        floor = np.minimum(1, _FLOOR / np.sqrt(np.maximum(count, 1)))
         frequency = ewf + floor * np.maximum(count - ewf, 0)
     elif not settings.lattice_pairs:
         frequency = np.where(ewf > 0, ewf, count)
     ratio = settings.subsample * frequency.sum() / np.maximum(frequency, 1e-9)
     keep = np.minimum(1, np.sqrt(ratio) + ratio) if settings.subsample else np.ones(len(vocab))
     keep[(vocab["word"] == "␣").to_numpy()] *= not settings.prune
-    path_weight = ((ewf + 0.1) / (ewf + 0.1).sum()) ** X("PW", 0.2)
-    cumulative = np.cumsum((frequency * keep**X("NK", 0.0)) ** X("NP", 0.75) + 1e-9)
-    slots = np.diff(np.round(cumulative * 2 ** max(20, (4 * len(vocab)).bit_length()) / cumulative[-1]), prepend=0).astype(np.int64)
-    offsets = np.zeros(4, np.int64)
+    chances = np.column_stack((keep, floor, ((ewf + 0.1) / (ewf + 0.1).sum()) ** _PATH_POWER)).astype(np.float32)
+
+    offsets, rates = np.zeros(3, np.int64), np.full(3, settings.learning_rate)
     if settings.lattice_pairs:
         offsets[[LEFT, RIGHT]] = len(vocab), 2 * len(vocab)
+        rates[WIDE] *= _WIDE_RATE
     if settings.window:
         offsets[WIDE] = (settings.blocks - 1) * len(vocab)
-    offsets[SUBWORDS] = settings.blocks * len(vocab)
-    subwords = subwords_of(vocab) if settings.compose else no_subwords(len(vocab))
-    chances = np.column_stack((keep, floor, path_weight)).astype(np.float32)
-    noise = np.repeat(np.arange(len(vocab), dtype=np.int32), slots)
-    np.random.default_rng(settings.seed).shuffle(noise)
-    return Sampling(chances, noise, offsets, settings.negative, settings.window, X("SPREAD", 2), subwords)
+    pairing = Pairing(_noise(frequency, settings.seed), offsets, settings.negative, settings.window)
+    return Corpus(text, boundary, lattice, chain, chances, pairing, rates)
+
+
+def _noise(frequency: np.ndarray, seed: int) -> np.ndarray:
+    cumulative, size = np.cumsum(frequency**0.75 + 1e-9), 2 ** max(16, (4 * len(frequency)).bit_length())
+    slots = np.diff(np.round(cumulative / cumulative[-1] * size), prepend=0).astype(np.int64)
+    return np.random.default_rng(seed).permutation(np.repeat(np.arange(len(frequency), dtype=np.int32), slots))
 
 
 def plan_step(step: Step, corpus: Corpus) -> np.ndarray:
-    part = window(corpus.text, step.piece)
-    lattice = np.array(corpus.lattice[part.start : part.start + len(part.text)], np.int32)
+    part, seeds = window(corpus.text, step.piece), np.random.default_rng(step.seed).integers(2**63, size=3).tolist()
+    arcs = arcs_of(np.array(corpus.lattice[part.start : part.start + len(part.text)], np.int32), corpus.chain)
     boundary = np.zeros(0, np.float32) if corpus.boundary is None else part.beside(corpus.boundary)
-    return plan_piece(part.text, boundary, arcs_of(lattice, corpus.chain), part.own, corpus.sampling, step.seed)
+    path = sampled_path(part.text, boundary, arcs, corpus.chances, seeds[0]) if corpus.pairing.window else NO_ARCS
+    survivors = thinned(part.text, boundary, arcs, corpus.chances, seeds[1])
+    return plan_batches(survivors, path, part.own, corpus.pairing, seeds[2])
 
 
 def train_plan(plan: np.ndarray, step: Step, corpus: Corpus, weights: np.ndarray) -> Loss:
-    return train_batches(weights, plan, step.rate, corpus.sampling.negative)
+    return train_batches(weights, plan, corpus.rates * step.rate, MOST_CONTEXTS + corpus.pairing.negative)
 
 
 def train_step(step: Step, corpus: Corpus, weights: np.ndarray) -> Loss:

@@ -26,7 +26,9 @@ def write_export(
         if words is not None:
             table = table.filter(pl.col("word").is_in(words.implode()))
         missing = 0 if words is None else len(words) - words.is_in(labels["word"].implode()).sum()
-        table = _chosen(table.sort("count", descending=True, nulls_last=True, maintain_order=True), top, min_count, match, job)
+        table = _chosen(
+            table.sort("count", descending=True, nulls_last=True, maintain_order=True), top, min_count, match, job
+        )
         rows = table["row"].to_numpy()
         if kind == "projector":
             write_projector(job.output(output), job.output(metadata_path(output)), table, vectors, rows)

@@ -81,7 +81,12 @@ def weighted_sums(features: Features, weights: np.ndarray, table: np.ndarray, st
 
 @kernel
 def _add_terms(
-    terms: np.ndarray, weights: np.ndarray, table: np.ndarray, statistics: np.ndarray, rows: np.ndarray, sums: np.ndarray
+    terms: np.ndarray,
+    weights: np.ndarray,
+    table: np.ndarray,
+    statistics: np.ndarray,
+    rows: np.ndarray,
+    sums: np.ndarray,
 ) -> None:
     """``terms`` are sorted by length, so the statistics of each length are fetched once."""
     for term in range(len(terms)):

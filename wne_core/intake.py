@@ -81,7 +81,9 @@ def doubts(text: np.ndarray) -> Iterator[str]:
     codes = sample(text, 2**18)
     thai, han_or_kana = (codes >> 7) == 0xE00 >> 7, (codes >= 0x3040) & (codes < 0xA000)
     spaced = codes[1:] == SPACE
-    if any(spaced[script[:-1]].sum() > max(5, share * script.sum()) for script, share in ((han_or_kana, 0.3), (thai, 0.15))):
+    if any(
+        spaced[script[:-1]].sum() > max(5, share * script.sum()) for script, share in ((han_or_kana, 0.3), (thai, 0.15))
+    ):
         yield "looks already segmented, and its spaces will be learnt as boundaries; --strip-spaces removes them"
 
 

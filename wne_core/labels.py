@@ -59,7 +59,9 @@ def gold_corpus(path: Path, normaliser: Normaliser, text: np.ndarray) -> Iterato
         wrong = np.flatnonzero(ahead[solid] != block.text[: len(solid)])
         if len(wrong) or len(solid) < len(block.text):
             place = start + (solid[wrong[0]] if len(wrong) else len(ahead))
-            raise WneError(f"{fault} differs from its line {np.count_nonzero(text[:place] == LINE_END) + 1}; drop --hard")
+            raise WneError(
+                f"{fault} differs from its line {np.count_nonzero(text[:place] == LINE_END) + 1}; drop --hard"
+            )
         size = solid[-1] + 1 if len(solid) else 0
         yield block.carried_to(ahead[:size]).cuts
         start += size

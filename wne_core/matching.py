@@ -42,9 +42,9 @@ def dictionary_at(trie: Trie, nodes: np.ndarray) -> Dictionary:
     return Dictionary(trie, nearest_member(trie, nodes), nodes, trie.depth[nodes])
 
 
-def longest_words(dictionary: Dictionary, text: np.ndarray) -> np.ndarray:
+def longest_words(dictionary: Dictionary, text: np.ndarray, limit: int = 2**31 - 1) -> np.ndarray:
     """For each position, the index of the longest word that starts there, or -1."""
-    return dictionary.member[longest(dictionary.trie, text)]
+    return dictionary.member[longest(dictionary.trie, text, limit)]
 
 
 def match(dictionary: Dictionary, text: np.ndarray, nodes: np.ndarray | None = None) -> Tokens:

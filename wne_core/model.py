@@ -51,7 +51,7 @@ class Model:
 
     def embed(self, texts: Iterable[str]) -> np.ndarray:
         """A unit vector for each text, from the words found in it; zeros for a text with none."""
-        return unit_rows(self._parts.sums(self.normaliser.text(self.normaliser.lines(texts)), self.vectors))
+        return unit_rows(self._parts.sums(self.normaliser.text(self.normaliser.lines(texts))))
 
     def similar(
         self, positive: str | Sequence[str], negative: Sequence[str] = (), *, top: int = 10, fragments: bool = False
@@ -105,7 +105,9 @@ class Model:
 
     def rows(self, words: pl.Series) -> np.ndarray:
         """The row of each normalised word, or -1."""
-        found = words.to_frame("word").join(self.words.to_frame().with_row_index(), "word", "left", maintain_order="left")
+        found = words.to_frame("word").join(
+            self.words.to_frame().with_row_index(), "word", "left", maintain_order="left"
+        )
         return found["index"].cast(pl.Int64).fill_null(-1).to_numpy()
 
     def unit_vectors(self, rows: np.ndarray) -> np.ndarray:
@@ -124,7 +126,7 @@ class Model:
     def _parts(self) -> "Parts":
         from wne_core.parts import Parts
 
-        return Parts(self.labels)
+        return Parts(self.labels, self.vectors, self._lengths)
 
     @cached_property
     def _lengths(self) -> np.ndarray:

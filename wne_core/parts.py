@@ -19,30 +19,37 @@ class Parts:
     A part weighs by how often it is a word where it occurs, and less if it is very frequent.
     """
 
-    def __init__(self, labels: pl.DataFrame) -> None:
-        self.dictionary = dictionary_of(labels["word"])
+    def __init__(self, labels: pl.DataFrame, vectors: np.ndarray, lengths: np.ndarray) -> None:
+        self.dictionary, self.vectors = dictionary_of(labels["word"]), vectors
         self.chain = prefix_chain(self.dictionary)
         count, shares = labels["count"].fill_null(1).to_numpy() + 1.0, word_shares(labels) + 0.01
-        self.weights = (np.sqrt(shares) * _SMOOTHING / (_SMOOTHING + count / (shares @ count))).astype(np.float32)
+        self.weights = np.sqrt(shares) * _SMOOTHING / (_SMOOTHING + count / (shares @ count)) / lengths
 
-    def sums(self, text: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    def sums(self, text: np.ndarray) -> np.ndarray:
         """For each line, the weighted sum of its parts' unit vectors."""
         ends = np.flatnonzero(text == LINE_END)
-        sums = np.zeros((len(ends), vectors.shape[1]), np.float32)
+        sums = np.zeros((len(ends), self.vectors.shape[1]), np.float32)
         for piece in pieces(text) if len(text) else ():
             part = window(text, piece)
             arcs = arcs_of(longest_words(self.dictionary, part.text), self.chain)
             arcs = Arcs(*(array[(arcs.start >= part.own.start) & (arcs.start < part.own.stop)] for array in arcs))
-            add_rows(vectors, arcs.word, self.weights[arcs.word], np.searchsorted(ends, part.start + arcs.start.astype(np.int64)), sums)
+            lines = np.searchsorted(ends, part.start + arcs.start.astype(np.int64))
+            add_rows(self.vectors, arcs.word, self.weights[arcs.word], lines, sums)
         return sums
 
 
-@kernel
 def add_rows(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray, targets: np.ndarray, sums: np.ndarray) -> None:
+    """``sums[target] += weight * vectors[row]`` for each row, weight and target."""
+    source = vectors.view()
+    source.flags.writeable = False
+    _add_rows(source, rows.astype(np.int64), weights.astype(np.float32), targets.astype(np.int64), sums)
+
+
+@kernel
+def _add_rows(
+    vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray, targets: np.ndarray, sums: np.ndarray
+) -> None:
     for k in range(len(rows)):
-        vector, total, square = vectors[rows[k]], sums[targets[k]], np.float32(1e-30)
-        for value in vector:
-            square += value * value
-        scale = weights[k] / np.sqrt(square)
+        vector, total, weight = vectors[rows[k]], sums[targets[k]], weights[k]
         for column in range(len(total)):
-            total[column] += scale * vector[column]
+            total[column] += weight * vector[column]

@@ -97,7 +97,11 @@ def fit(evidence: Evidence, examples: Examples, labels: np.ndarray, letter_scale
     design = (examples.values - mean) / spread
     if evidence.extended:
         columns = np.column_stack((examples.script_pairs, SCRIPT_PAIRS + 2 * examples.letters + [0, 1]))
-        parts = np.tile([1, letter_scale, letter_scale], len(labels)), columns.ravel(), np.arange(0, columns.size + 1, 3)
+        parts = (
+            np.tile([1, letter_scale, letter_scale], len(labels)),
+            columns.ravel(),
+            np.arange(0, columns.size + 1, 3),
+        )
         indicators = sparse.csr_matrix(parts, shape=(len(labels), SCRIPT_PAIRS + 2 * letters))
         design = sparse.hstack((sparse.csr_matrix(design), indicators), format="csr")
     with threadpool_limits(1), warnings.catch_warnings():  # one BLAS thread: the same sums for any --threads

@@ -9,7 +9,7 @@ from wne_core.embedding import Corpus, Step, plan_step, train_plan
 from wne_core.jit import kernel
 from wne_core.mapped import Mapped
 from wne_core.pool import Pool
-from wne_core.sgns import HEADER, Loss, batch_end
+from wne_core.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, Loss
 
 
 def train_round(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray, pool: Pool) -> Iterator[Loss]:
@@ -41,7 +41,9 @@ def merge(weights: np.ndarray, shards: list[tuple[np.ndarray, np.ndarray]]) -> N
         weights[low + touched] += scale[:, None] * total
 
 
-def _train_shard(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray, list[Loss]]:
+def _train_shard(
+    steps: Sequence[Step], corpus: Corpus, weights: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, list[Loss]]:
     """The rows that changed, by how much, and the losses. ``weights`` is a copy-on-write view of the file."""
     losses, file = [], Mapped.of(weights)
     assert file is not None
@@ -60,7 +62,7 @@ def _train_shard(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray) -> 
 def _mark_rows(plan: np.ndarray, touched: np.ndarray) -> None:
     at = 0
     while at < len(plan):
-        first, at = at + HEADER, batch_end(plan, at)
+        first, at = at + HEADER, at + HEADER + plan[at + INPUTS] + plan[at + CONTEXTS] + plan[at + NEGATIVES]
         for row in plan[first:at]:
             touched[row] = True
 

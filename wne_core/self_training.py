@@ -55,12 +55,16 @@ class Teacher:
         bonus = BONUS * (len(part) / FIT_SIZE) ** 0.4
         gaps, examples = self._lesson(part, EXAMPLES)
         cuts = list(self.pool.map(_first_cuts, pieces(part, PIECE), part, self.evidence, dictionary, self.autonomy))
-        model = BoundaryModel(self.evidence, fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE), None)
+        model = BoundaryModel(
+            self.evidence, fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE), None
+        )
         for number in track(range(PASSES), "self-training", PASSES, PASSES * len(part)):
             cuts = []
             model = self._reestimate(model, part, bonus, cuts=cuts)
             if number in REFITS:
-                model = model._replace(regression=fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE))
+                model = model._replace(
+                    regression=fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE)
+                )
         return self._reestimate(model, self.text, bonus, "re-estimating") if len(part) < len(self.text) else model
 
     def _lesson(self, text: np.ndarray, size: int) -> Lesson:
@@ -69,7 +73,12 @@ class Teacher:
         return Lesson(np.concatenate([part.gaps for part in parts]), examples)
 
     def _reestimate(
-        self, model: BoundaryModel, text: np.ndarray, bonus: float, label: str = "", cuts: list[np.ndarray] | None = None
+        self,
+        model: BoundaryModel,
+        text: np.ndarray,
+        bonus: float,
+        label: str = "",
+        cuts: list[np.ndarray] | None = None,
     ) -> BoundaryModel:
         """One pass, which gives new word and spelling models. The cuts that it makes are added to ``cuts``."""
         nodes, pool = len(self.autonomy), self.pool

@@ -1,7 +1,7 @@
 """The two halves of a skip-gram step as Numba intrinsics, on generic LLVM vectors.
 
-Both take an input and an output matrix (often the same) whose width is a multiple of ``LANES``, and ``rows[first:]``:
-the numbers of up to ``MOST_INPUTS`` input rows and then of any number of output rows. The inputs stay in registers, so code is emitted for each possible
+Both take a matrix whose width is a multiple of ``LANES``, and ``rows[first:]``: the numbers of up to ``MOST_INPUTS``
+input rows and then of any number of output rows. The inputs stay in registers, so code is emitted for each possible
 number of them. ``table[t * inputs + i]`` belongs to output t and input i.
 """
 
@@ -27,25 +27,19 @@ class _Emitter:
     """Vector arithmetic on the arguments of one call."""
 
     def __init__(self, context: Any, builder: Any, signature: Any, args: Any) -> None:
-        self.context, self.builder = context, builder
-        self.first, self.inputs, self.outputs = args[3:6]
-        self.input_matrix, self.output_matrix, self.rows, self.table = (
-            context.make_array(signature.args[k])(context, builder, args[k]) for k in (0, 1, 2, 6)
+        self.builder, self.first, self.outputs = builder, args[2], args[4]
+        self.matrix, self.rows, self.table = (
+            context.make_array(signature.args[k])(context, builder, args[k]) for k in (0, 1, 5)
         )
-        self.width = builder.extract_value(self.input_matrix.shape, 1)
+        self.height, self.width = cgutils.unpack_tuple(builder, self.matrix.shape)
+        self.context = context
 
-    def input_row(self, number: int) -> Any:
-        return self._row(self.input_matrix, _INT64(number))
-
-    def output_row(self, number: Any) -> Any:
-        return self._row(self.output_matrix, self.builder.add(number, self.inputs))
-
-    def _row(self, matrix: Any, number: Any) -> Any:
+    def row(self, number: Any) -> Any:
         b = self.builder
         index = b.sext(b.load(b.gep(self.rows.data, [b.add(self.first, number)])), _INT64)
         if self.context.enable_boundscheck:
-            cgutils.do_boundscheck(self.context, b, index, b.extract_value(matrix.shape, 0))
-        return b.gep(matrix.data, [b.mul(index, self.width)])
+            cgutils.do_boundscheck(self.context, b, index, self.height)
+        return b.gep(self.matrix.data, [b.mul(index, self.width)])
 
     def load(self, row: Any, column: Any, lanes: int = LANES) -> Any:
         return self.builder.load(self._vector_at(row, column, lanes), align=4)
@@ -105,10 +99,10 @@ def _sigmoid(e: _Emitter, x: Any) -> Any:
 
 def _emit_scores(e: _Emitter, count: int) -> None:
     b, together = e.builder, _OUTPUTS_AT_ONCE[count]
-    inputs, last = [e.input_row(i) for i in range(count)], b.sub(e.outputs, _INT64(1))
+    inputs, last = [e.row(_INT64(i)) for i in range(count)], b.sub(e.outputs, _INT64(1))
     for output in e.loop(_INT64(0), e.outputs, together):
         numbers = (b.add(output, _INT64(k)) for k in range(together))
-        outputs = [e.output_row(b.select(b.icmp_signed("<", n, last), n, last)) for n in numbers]
+        outputs = [e.row(b.add(b.select(b.icmp_signed("<", n, last), n, last), _INT64(count))) for n in numbers]
         sums = e.sums(together * count, LANES)
         for column in e.loop(_INT64(0), e.width, LANES):
             ys = [e.load(row, column) for row in outputs]
@@ -123,12 +117,12 @@ def _emit_scores(e: _Emitter, count: int) -> None:
 
 def _emit_update(e: _Emitter, count: int) -> None:
     b, wide = e.builder, LANES * _VECTORS_AT_ONCE[count]
-    inputs, split = [e.input_row(i) for i in range(count)], b.sub(e.width, b.srem(e.width, _INT64(wide)))
+    inputs, split = [e.row(_INT64(i)) for i in range(count)], b.sub(e.width, b.srem(e.width, _INT64(wide)))
     for start, stop, lanes in ((_INT64(0), split, wide), (split, e.width, LANES))[: 1 + (wide > LANES)]:
         for column in e.loop(start, stop, lanes):
             xs, changes = [e.load(row, column, lanes) for row in inputs], e.sums(count, lanes)
             for output in e.loop(_INT64(0), e.outputs, 1):
-                row = e.output_row(output)
+                row = e.row(b.add(output, _INT64(count)))
                 old = new = e.load(row, column, lanes)
                 for i, x in enumerate(xs):
                     step = e.load(e.table.data, b.add(b.mul(output, _INT64(count)), _INT64(i)), 1)
@@ -143,7 +137,7 @@ def _emit_update(e: _Emitter, count: int) -> None:
 def _for_each_count(emit: Callable[[_Emitter, int], None]) -> Callable[..., None]:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         emitter, done = _Emitter(context, builder, signature, args), builder.append_basic_block()
-        switch = builder.switch(emitter.inputs, done)
+        switch = builder.switch(args[3], done)
         for count in range(1, MOST_INPUTS + 1):
             block = builder.append_basic_block()
             switch.add_case(count, block)
@@ -156,12 +150,12 @@ def _for_each_count(emit: Callable[[_Emitter, int], None]) -> Callable[..., None
 
 
 @intrinsic
-def sigmoid_scores(_: Any, source: Any, target: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any) -> Any:
+def sigmoid_scores(_: Any, matrix: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any) -> Any:
     """Fill ``table`` with the sigmoid of each dot product. It needs room for ``2 * LANES`` more."""
-    return types.void(source, target, rows, *[types.int64] * 3, table), _for_each_count(_emit_scores)
+    return types.void(matrix, rows, *[types.int64] * 3, table), _for_each_count(_emit_scores)
 
 
 @intrinsic
-def apply_steps(_: Any, source: Any, target: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any) -> Any:
+def apply_steps(_: Any, matrix: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any) -> Any:
     """For each pair, add its step in ``table`` times the output to the input, and times the input to the output."""
-    return types.void(source, target, rows, *[types.int64] * 3, table), _for_each_count(_emit_update)
+    return types.void(matrix, rows, *[types.int64] * 3, table), _for_each_count(_emit_update)

@@ -22,6 +22,7 @@ _CLUSTER_ROUNDS = 16
 _MOST_CLUSTER_STEPS = 512
 # A checkpoint waits until training has run this many times as long as writing it will take.
 _PATIENCE, _BYTES_PER_SECOND = 30, 1e9
+_LEAST_WAIT = 1.0
 _LARGEST_WEIGHT = 1e3
 
 
@@ -32,20 +33,21 @@ class Trainer:
         self.corpus, self.settings, self.pool = corpus, settings, pool
         self.pieces = pieces(corpus.text, min(PIECE, max(2**10, len(corpus.text) // 64)))
         self.losses = np.zeros((settings.epochs * len(self.pieces), 3))
-        shape = (settings.blocks * len(corpus.chain) + corpus.sampling.subwords.count, padded(settings.dim))
+        shape = (settings.blocks * len(corpus.chain), padded(settings.dim))
         self.weights = pool.mapped(shape, np.float32) if pool.distributed else _aligned_zeros(shape)
-        self.blocks = self.weights[: settings.blocks * len(corpus.chain), : settings.dim].reshape(settings.blocks, -1, settings.dim)
+        self.blocks = self.weights.reshape(settings.blocks, len(corpus.chain), -1)
+        self.vectors = self.blocks[0, :, : settings.dim]
 
     def run(self, checkpoint: Path, warm_start: Callable[[np.ndarray], None] | None = None) -> None:
-        """Train from the checkpoint if there is one. ``warm_start`` may overwrite the random ``blocks``."""
+        """Train from the checkpoint if there is one. ``warm_start`` may overwrite the random ``vectors``."""
         if load_checkpoint(checkpoint, self.losses, self.weights):
             say(f"resuming from {checkpoint} at {self.losses[:, 0].mean():.0%}")
         else:
             self._randomise()
             if warm_start:
-                warm_start(self.blocks)
+                warm_start(self.vectors)
         done, size = int(self.losses[:, 0].sum()), len(self.corpus.text) / len(self.pieces)
-        saved, wait = time.monotonic(), max(1.0, _PATIENCE * self.weights.nbytes / _BYTES_PER_SECOND)
+        saved, wait = time.monotonic(), max(_LEAST_WAIT, _PATIENCE * self.weights.nbytes / _BYTES_PER_SECOND)
         with Progress("training", (len(self.losses) - done) * size) as progress:
             while done < len(self.losses):
                 steps = self._round(done)
@@ -61,7 +63,7 @@ class Trainer:
                     began = time.monotonic()
                     save_checkpoint(checkpoint, self.losses, self.weights)
                     saved = time.monotonic()
-                    wait = max(1.0, _PATIENCE * (saved - began))
+                    wait = max(_LEAST_WAIT, _PATIENCE * (saved - began))
         self._check(self.blocks[0])
 
     def loss_curve(self) -> pl.DataFrame:
@@ -81,17 +83,17 @@ class Trainer:
         random = np.random.default_rng([self.settings.seed, 1, epoch])
         order, seeds = random.permutation(len(self.pieces)), random.integers(2**63, size=len(self.pieces))
         return [
-            Step(self.pieces[order[k]], int(seeds[k]), self.settings.learning_rate * (1 - (done + k - first) / len(self.losses)))
+            Step(self.pieces[order[k]], int(seeds[k]), 1 - (done + k - first) / len(self.losses))
             for k in range(first, min(first + count, len(self.pieces)))
         ]
 
     def _randomise(self) -> None:
         def fill(start: int) -> None:
-            rows = self.blocks[0, start : start + 2**13]
+            rows = self.vectors[start : start + 2**13]
             noise = np.random.default_rng([self.settings.seed, 0, start]).random(rows.shape, np.float32)
             rows[:] = (noise - 0.5) * (2 / self.settings.dim)
 
-        self.pool.locally(fill, range(0, self.blocks.shape[1], 2**13))
+        self.pool.locally(fill, range(0, len(self.vectors), 2**13))
 
     def _check(self, rows: np.ndarray) -> None:
         if not (np.isfinite(self.losses).all() and -_LARGEST_WEIGHT < rows.min() <= rows.max() < _LARGEST_WEIGHT):

@@ -11,7 +11,7 @@ from wne_core.neighbours import unit_rows
 
 _STEP = 2**14
 _START_LENGTH = 2.0
-# Against the earlier vector's ewf, capped so that even a very frequent word can move a little.
+# The most weight that the earlier vector gets, for a word that occurs in the new text.
 _MOST_INERTIA = 0.8
 
 
@@ -34,9 +34,9 @@ class Earlier:
         self.rows = rows[self.shared]
         self.parts = [slice(start, start + _STEP) for start in range(0, len(self.shared), _STEP)]
 
-    def start(self, blocks: np.ndarray) -> None:
+    def start(self, vectors: np.ndarray) -> None:
         for part in self.parts:
-            blocks[0, self.shared[part]] = _START_LENGTH * self.model.unit_vectors(self.rows[part])
+            vectors[self.shared[part]] = _START_LENGTH * self.model.unit_vectors(self.rows[part])
 
     def align(self, vectors: np.ndarray, vocab: pl.DataFrame) -> float:
         """Rotate and blend ``vectors`` in place. Returns the mean cosine between old words' two vectors."""
@@ -45,7 +45,9 @@ class Earlier:
         inertia = np.minimum(before / (before + now), _MOST_INERTIA + (now < 1))[:, None].astype(np.float32)
         trust, product = np.log1p(np.minimum(now, before))[:, None], np.zeros((self.dim, self.dim))
         for part in self.parts:
-            product += (trust[part] * unit_rows(vectors[self.shared[part]])).T @ self.model.unit_vectors(self.rows[part])
+            product += (trust[part] * unit_rows(vectors[self.shared[part]])).T @ self.model.unit_vectors(
+                self.rows[part]
+            )
         left, _, right = np.linalg.svd(product)
         rotation, cosines = (left @ right).astype(np.float32), 0.0
         for start in range(0, len(vectors), _STEP):

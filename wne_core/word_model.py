@@ -70,7 +70,10 @@ def tally(result: Posterior, reading: Reading, own: slice, letters: int) -> Tall
     """The expected counts of the words that start in ``own``."""
     room = int(result.reach.sum())
     counts = Tally(
-        np.empty(room, np.int32), np.empty(room, np.int64), np.zeros((letters, 4), np.int64), np.zeros(LONGEST_WORD, np.int64)
+        np.empty(room, np.int32),
+        np.empty(room, np.int64),
+        np.zeros((letters, 4), np.int64),
+        np.zeros(LONGEST_WORD, np.int64),
     )
     size = _tally(result, reading, own.start, own.stop, counts)
     return counts._replace(nodes=counts.nodes[:size].copy(), shares=counts.shares[:size].copy())
@@ -174,7 +177,13 @@ def _accumulate(nodes: np.ndarray, shares: np.ndarray, words: np.ndarray) -> Non
 
 @kernel
 def _weigh(
-    words: np.ndarray, statistics: np.ndarray, autonomy: np.ndarray, depth: np.ndarray, share: float, total: float, lexicon: np.ndarray
+    words: np.ndarray,
+    statistics: np.ndarray,
+    autonomy: np.ndarray,
+    depth: np.ndarray,
+    share: float,
+    total: float,
+    lexicon: np.ndarray,
 ) -> None:
     for node in range(1, len(words)):
         free = min(max(autonomy[node], -4), 4) if depth[node] > 1 else 0

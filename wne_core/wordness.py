@@ -27,9 +27,17 @@ def described(vocab: pl.DataFrame, characters: int) -> pl.DataFrame:
         part = vocab.select(pl.col("word").alias(side), pl.col("count", "share", "known").name.prefix(f"{side}_"))
         cuts = cuts.join(part, on=side, how="left", maintain_order="left")
         likelier = pl.col("share") > pl.col(f"{side}_share")
-        inside.append(cuts.select(word=side, inside=count / pl.col(f"{side}_count") * likelier, extended=count / pl.col(f"{side}_count")))
+        inside.append(
+            cuts.select(
+                word=side, inside=count / pl.col(f"{side}_count") * likelier, extended=count / pl.col(f"{side}_count")
+            )
+        )
     left, right = (pl.col(f"{side}_count").fill_null(count).clip(count) for side in ("left", "right"))
-    cuts = cuts.with_columns(strength=(count.cast(pl.Float64) * characters / left / right).log(), left_need=count / left, right_need=count / right)
+    cuts = cuts.with_columns(
+        strength=(count.cast(pl.Float64) * characters / left / right).log(),
+        left_need=count / left,
+        right_need=count / right,
+    )
     weakest, strength = pl.col("strength").arg_min(), pl.col("strength")
     parts = pl.col("^(left|right)_(share|known|need)$")
     table = cuts.group_by("word", maintain_order=True).agg(
@@ -41,7 +49,9 @@ def described(vocab: pl.DataFrame, characters: int) -> pl.DataFrame:
         known_join=strength.filter(pl.col("left_known") & pl.col("right_known")).min(),
     )
     longer = pl.concat(inside).group_by("word").max()
-    return table.join(longer, on="word", how="left", maintain_order="left").with_columns(pl.col("inside", "extended").fill_null(0))
+    return table.join(longer, on="word", how="left", maintain_order="left").with_columns(
+        pl.col("inside", "extended").fill_null(0)
+    )
 
 
 def wordness(table: pl.DataFrame) -> np.ndarray:
@@ -62,14 +72,24 @@ def wordness(table: pl.DataFrame) -> np.ndarray:
         )
     )
     features = np.nan_to_num(features, nan=99)
-    model = HistGradientBoostingClassifier(max_iter=60, learning_rate=0.15, min_samples_leaf=40, early_stopping=False, random_state=0)
+    model = HistGradientBoostingClassifier(
+        max_iter=60, learning_rate=0.15, min_samples_leaf=40, early_stopping=False, random_state=0
+    )
     return model.fit(features, known).predict_proba(features)[:, 1]
 
 
 def _affix_rates(table: pl.DataFrame) -> np.ndarray:
     """How often entries that start or end as this one does are known. An entry's own fifth of the table is left out."""
     word, known = pl.col("word"), pl.col("known").cast(pl.Float64)
-    keyed = table.select(known, fold=pl.int_range(pl.len()) % 5, short=pl.col("length") == 2, a=word.str.head(1), b=word.str.tail(1), c=word.str.head(2), d=word.str.tail(2))
+    keyed = table.select(
+        known,
+        fold=pl.int_range(pl.len()) % 5,
+        short=pl.col("length") == 2,
+        a=word.str.head(1),
+        b=word.str.tail(1),
+        c=word.str.head(2),
+        d=word.str.tail(2),
+    )
     rates = []
     for key in "abcd":
         group = [key, "short"]

@@ -69,7 +69,17 @@ def pipeline(work, corpus, *, until="embed", count=(), **more):
 
 
 def peer(tool, language, corpus, out, *options):
-    return run(sys.executable, Path(__file__).with_name("peers.py"), tool, language, corpus, out, "--threads", THREADS, *options)
+    return run(
+        sys.executable,
+        Path(__file__).with_name("peers.py"),
+        tool,
+        language,
+        corpus,
+        out,
+        "--threads",
+        THREADS,
+        *options,
+    )
 
 
 def scores(work, *options):

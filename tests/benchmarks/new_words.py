@@ -80,7 +80,9 @@ def main(root):
                 passed = candidates(counted[peer], known, len(text), MIN_COUNT).filter(~pl.col("known"))["word"]
                 found[peer] = words.filter(words.is_in(passed.implode())).head(TOP)
             rows += [(name, tool, words.is_in(hidden).sum() / TOP) for tool, words in found.items()]
-    table = pl.DataFrame(rows, schema=["corpus", "tool", "share"], orient="row").group_by("corpus", "tool", maintain_order=True)
+    table = pl.DataFrame(rows, schema=["corpus", "tool", "share"], orient="row").group_by(
+        "corpus", "tool", maintain_order=True
+    )
     publish(root, "new-words", table.agg(mean=pl.mean("share"), least=pl.min("share"), most=pl.max("share")))
 
 

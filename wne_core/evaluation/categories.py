@@ -40,7 +40,10 @@ def category_scores(
                 results = pool.map(_accuracy, splits, subject.model.unit_vectors(own), own >= 0, labels[words], full)
                 accuracies[words.tobytes()].append(float(np.mean(list(results))))
         for subject, accuracy in zip(subjects, accuracies[words.tobytes()], strict=True):
-            scores += [Score(subject.name, f"{name} accuracy", accuracy), Score(subject.name, f"{name} words", len(words))]
+            scores += [
+                Score(subject.name, f"{name} accuracy", accuracy),
+                Score(subject.name, f"{name} words", len(words)),
+            ]
     return scores
 
 

@@ -12,7 +12,9 @@ from wne_core.evaluation.subject import Score, Subject
 def precision_recall_curve(subject: Subject, dictionary: pl.Series) -> pl.DataFrame:
     """K, precision and recall, for K = 1, 2, 5, 10, ... and for the whole vocabulary."""
     found = subject.vocabulary.is_in(dictionary.implode()).to_numpy().cumsum()
-    sizes = np.array([k for power in range(9) for k in np.array([1, 2, 5]) * 10**power if k < len(found)] + [len(found)])
+    sizes = np.array(
+        [k for power in range(9) for k in np.array([1, 2, 5]) * 10**power if k < len(found)] + [len(found)]
+    )
     hits = found[sizes - 1]
     return pl.DataFrame({"K": sizes, "precision": hits / sizes, "recall": hits / len(dictionary)})
 

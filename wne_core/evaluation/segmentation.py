@@ -29,7 +29,11 @@ def segmentation_scores(gold: Segmented, cuts: np.ndarray) -> dict[str, float]:
     agreed = (cuts & truth)[either]
     right = np.count_nonzero(agreed[:-1] & agreed[1:] & ~ends[either[:-1]])
     word = precision_recall(right, np.count_nonzero(cuts & ~ends), np.count_nonzero(truth & ~ends))
-    return {f"{unit} {name}": value for unit, scores in (("boundary", boundary), ("word", word)) for name, value in scores.items()}
+    return {
+        f"{unit} {name}": value
+        for unit, scores in (("boundary", boundary), ("word", word))
+        for name, value in scores.items()
+    }
 
 
 def gold_scores(folder: Folder, path: Path, method: str) -> dict[str, float]:
@@ -43,7 +47,9 @@ def gold_scores(folder: Folder, path: Path, method: str) -> dict[str, float]:
         places = locate(gold, text)
         if places["start"].has_nulls():
             line = places["start"].is_null().arg_max()
-            raise WneError(f"{path}: its line {places['key'][line or 0][:20]!r} is not in the corpus; use --method lattice")
+            raise WneError(
+                f"{path}: its line {places['key'][line or 0][:20]!r} is not in the corpus; use --method lattice"
+            )
         indices = ranges(places["start"].to_numpy(), places["line"].str.len_chars().to_numpy().astype(np.int64) + 1)
         predicted = Segmented(text[indices], folder.boundary(text)[indices] > 0.5)
     else:

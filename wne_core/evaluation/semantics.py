@@ -53,8 +53,13 @@ def classification_scores(subjects: Sequence[Subject], texts: pl.DataFrame, seed
         vectors = subject.model.embed(texts["text"])
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            folds = cross_val_score(classifier, vectors, texts["label"].to_numpy(), cv=KFold(5, shuffle=True, random_state=seed))
-        scores += [Score(subject.name, "accuracy", np.nanmean(folds)), Score(subject.name, "coverage", vectors.any(1).mean())]
+            folds = cross_val_score(
+                classifier, vectors, texts["label"].to_numpy(), cv=KFold(5, shuffle=True, random_state=seed)
+            )
+        scores += [
+            Score(subject.name, "accuracy", np.nanmean(folds)),
+            Score(subject.name, "coverage", vectors.any(1).mean()),
+        ]
     return scores
 
 

@@ -14,6 +14,7 @@ from wne_core.formats.tsv import find_header
 _TABLES = {".jsonl", ".ndjson", ".json", ".csv", ".tsv"}
 _COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_QUOTED_FIELD = re.compile(r'(?<![^\t\n])"[^"]*+(?:""[^"]*+)*+"(?=[\t\n])')
 _SKIP = "mend it, or pass --skip-bad-lines"
 
 
@@ -115,7 +116,14 @@ class CorpusReader:
             raise _column_error(path, f"no column is named {self.column}", first, False)
         csv.field_size_limit(2**31 - 1)
         body = (line + "\n" for number, line in enumerate(lines) if number >= header.lines)
-        rows, index = csv.reader(body, delimiter=header.separator, strict=True), header.names.index(name)
+        # Many programs write TSV with no quoting. Its quotes then do not pair up into fields.
+        plain = header.separator == "\t" and '"' in _QUOTED_FIELD.sub(
+            "", first if len(first) < BLOCK // 8 else first[: first.rfind('"\n') + 2]
+        )
+        rows = csv.reader(
+            body, delimiter=header.separator, strict=True, quoting=csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
+        )
+        index = header.names.index(name)
         while True:
             start = rows.line_num
             try:

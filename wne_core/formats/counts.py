@@ -19,7 +19,9 @@ class Counts(NamedTuple):
     count: np.ndarray
 
 
-def read_counts(path: Path, normaliser: Normaliser | None, pool: Pool, *, max_length: int, min_count: int = 0) -> Counts:
+def read_counts(
+    path: Path, normaliser: Normaliser | None, pool: Pool, *, max_length: int, min_count: int = 0
+) -> Counts:
     """The rows that are short and frequent enough."""
     builder = TrieBuilder(path.stat().st_size // (10 + 10 * min_count), pool.zeros)
     count = np.zeros(1, np.float32)

@@ -27,7 +27,8 @@ _UNSEEN = "unseen"
 _REMEDY = "run wne train-boundary again"
 _STEP = 2**18
 _PAIRS = {
-    f"scripts {a} | {b}": i * (SCRIPT_MASK + 1) + j for (i, a), (j, b) in itertools.product(enumerate(SCRIPTS), repeat=2)
+    f"scripts {a} | {b}": i * (SCRIPT_MASK + 1) + j
+    for (i, a), (j, b) in itertools.product(enumerate(SCRIPTS), repeat=2)
 }
 
 
@@ -69,12 +70,19 @@ def read_model(folder: Path, zeros: Allocator = np.zeros) -> tuple[BoundaryModel
     trie = rebuilt(nodes["parent"], nodes["character"], zeros=zeros)
     evidence = evidence_of(trie, statistics, int(characters), window, extended=extended)
 
-    weights, dense = _rows(folder / "weights.tsv", "feature", _names(evidence), ["weight"])[:, 0], len(evidence.features.names)
+    weights, dense = (
+        _rows(folder / "weights.tsv", "feature", _names(evidence), ["weight"])[:, 0],
+        len(evidence.features.names),
+    )
     by_scripts, by_letter, words = np.zeros(SCRIPT_PAIRS), np.zeros((1, 2)), None
     if extended:
-        by_scripts[list(_PAIRS.values())], (backoff,), lengths = np.split(weights[1 + dense :], [-LONGEST_WORD - 1, -LONGEST_WORD])
+        by_scripts[list(_PAIRS.values())], (backoff,), lengths = np.split(
+            weights[1 + dense :], [-LONGEST_WORD - 1, -LONGEST_WORD]
+        )
         letters = [_UNSEEN, *map(chr, alphabet(trie))]
-        by_letter, spelling = np.split(_rows(folder / "characters.tsv", "character", letters, _SIDES + _PLACES), [2], axis=1)
+        by_letter, spelling = np.split(
+            _rows(folder / "characters.tsv", "character", letters, _SIDES + _PLACES), [2], axis=1
+        )
         if min(backoff, lengths.min(), spelling.min()) <= 0:
             raise WneError(f"{folder}: a probability in weights.tsv or characters.tsv is not above 0; {_REMEDY}")
         words = WordModel(lexicon, float(backoff), spelling.astype(np.float32), lengths)
@@ -94,7 +102,9 @@ def _rows(path: Path, key: str, names: list[str], columns: list[str]) -> np.ndar
     if len(table) < len(names):
         raise WneError(f"{path}: the row for {min(set(names) - set(table[key]))!r} is missing; {_REMEDY}")
     table = table.with_columns(numbers(path, table, column, signed=True) for column in columns)
-    return pl.DataFrame({key: names}).join(table, on=key, maintain_order="left").select(columns).to_numpy(order="c").copy()
+    return (
+        pl.DataFrame({key: names}).join(table, on=key, maintain_order="left").select(columns).to_numpy(order="c").copy()
+    )
 
 
 def _read_nodes(path: Path) -> np.ndarray:
@@ -104,7 +114,9 @@ def _read_nodes(path: Path) -> np.ndarray:
     fault = f"is out of range; {_REMEDY}"
     early = nodes["parent"].view(np.uint32) < np.maximum(1, np.arange(len(nodes), dtype=np.uint32))
     check_rows(path, early, lambda valid: valid, f"that its parent comes before it; {_REMEDY}")
-    check_rows(path, nodes["character"], lambda codes: (codes >= 0) & (codes < UNICODE_SIZE) & (codes >> 11 != 27), fault)
+    check_rows(
+        path, nodes["character"], lambda codes: (codes >= 0) & (codes < UNICODE_SIZE) & (codes >> 11 != 27), fault
+    )
     for field in ("statistics", "word"):
         check_rows(path, nodes[field], lambda values: (values >= 0) & (values < 1e4), fault)
     return nodes

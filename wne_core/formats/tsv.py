@@ -34,7 +34,12 @@ def write_table(path: Path, blocks: pl.DataFrame | Iterable[pl.DataFrame]) -> in
 
 
 def read_table(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, bare: bool = False, encoding: str | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    bare: bool = False,
+    encoding: str | None = None,
 ) -> pl.DataFrame:
     """The named columns that the file has, as strings, and each row's line number as "line".
 
@@ -44,7 +49,12 @@ def read_table(
 
 
 def table_blocks(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, bare: bool = False, encoding: str | None = None
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    bare: bool = False,
+    encoding: str | None = None,
 ) -> Iterator[pl.DataFrame]:
     """``read_table``, a few megabytes at a time."""
     blocks = read_blocks(path, encoding, size=_BLOCK)
@@ -126,7 +136,9 @@ def _parse(path: Path, block: Block, header: Header) -> pl.DataFrame:
         return read(truncate_ragged_lines=True)
     except pl.exceptions.PolarsError:
         if header.separator != "\t":
-            raise WneError(f'{path}: a quote from row {block.line} on is not closed; double each " in a field') from None
+            raise WneError(
+                f'{path}: a quote from row {block.line} on is not closed; double each " in a field'
+            ) from None
     # Many programs write TSV with no quoting, so a quote that cannot be opening or closing a field is text.
     return read(truncate_ragged_lines=True, quote_char=None).select(unquoted(pl.all()))
 

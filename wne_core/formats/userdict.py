@@ -26,7 +26,20 @@ def _sudachi(words: pl.DataFrame) -> pl.DataFrame:
     """The 18 columns. Sudachi looks words up in lower-case NFKC, and reads a backslash as an escape."""
     key = _WORD.str.to_lowercase().str.normalize("NFKC")
     usable = words.filter(~key.str.contains(r"\\"), key.is_first_distinct(), key.str.len_chars() <= 255)
-    fields = [key, _SUDACHI_NOUN, _SUDACHI_NOUN, _COST, _WORD, "名詞", "普通名詞", "一般", *"***", _WORD, _WORD, *"*A***"]
+    fields = [
+        key,
+        _SUDACHI_NOUN,
+        _SUDACHI_NOUN,
+        _COST,
+        _WORD,
+        "名詞",
+        "普通名詞",
+        "一般",
+        *"***",
+        _WORD,
+        _WORD,
+        *"*A***",
+    ]
     return _columns(usable, fields)
 
 

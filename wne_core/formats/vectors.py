@@ -14,5 +14,7 @@ def read_vectors(path: Path, rows: int, *, trusted: bool = False) -> np.ndarray:
     if len(vectors) != rows or vectors.shape[1] == 0:
         raise WneError(f"{path}: has the shape {vectors.shape} for {rows} words; give each word of its labels a row")
     if not trusted:
-        check_rows(path, vectors, lambda rows: abs(rows) < 1e18, "is not a usable number; correct it or rerun wne embed")
+        check_rows(
+            path, vectors, lambda rows: abs(rows) < 1e18, "is not a usable number; correct it or rerun wne embed"
+        )
     return np.ascontiguousarray(vectors, np.float32)

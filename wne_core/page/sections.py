@@ -75,7 +75,10 @@ def _top_words(folder: Folder, pool: Pool) -> str:
     longer = pl.col("word").str.len_chars() > 1
     text = folder.text()
     frequent = top_ngrams(text, None, pool, size=50 * ROWS, by="count", max_length=8).filter(longer).head(ROWS)
-    columns = {"By expected word frequency": folder.vocab().filter(longer).head(ROWS), "By frequency": frequent.drop("ewf")}
+    columns = {
+        "By expected word frequency": folder.vocab().filter(longer).head(ROWS),
+        "By frequency": frequent.drop("ewf"),
+    }
     halves = "".join(f"<div><h3>{title}</h3>{_table(table)}</div>" for title, table in columns.items())
     return f'<p>N-grams of two or more characters.</p><div class="halves">{halves}</div>'
 
@@ -95,7 +98,9 @@ def _sentences(folder: Folder) -> str:
         start = long_enough[0] if long_enough else 0
         codes = ahead[start : start + 60].tolist()
         pairs = zip(codes[: [*codes, LINE_END].index(LINE_END)], boundary[place + start :], strict=False)
-        lines.append("".join(f'<span style="--p:{p:.2f}" title="{p:.2f}">{html.escape(chr(c))}</span>' for c, p in pairs))
+        lines.append(
+            "".join(f'<span style="--p:{p:.2f}" title="{p:.2f}">{html.escape(chr(c))}</span>' for c, p in pairs)
+        )
     shaded = "".join(f'<p class="shaded">{line}</p>' for line in dict.fromkeys(lines))
     return f"<p>The darker the bar before a character, the likelier a word starts there.</p>{shaded}"
 
@@ -120,9 +125,13 @@ def _map(folder: Folder) -> str:
         return "<p>Too few words for a map.</p>"
     units = unit_rows(vectors[rows])
     near = np.argsort(-(units @ units.T - 3 * np.eye(len(rows))), axis=1)[:, :NEIGHBOURS]
-    data = {"words": labels["word"].gather(rows).to_list(), "places": word_map(units).round(4).tolist(), "near": near.tolist()}
+    data = {
+        "words": labels["word"].gather(rows).to_list(),
+        "places": word_map(units).round(4).tolist(),
+        "near": near.tolist(),
+    }
     return (
-        f'<p>The {len(rows):,} most frequent words. Search or click for a word and its neighbours; scroll to zoom.</p>'
+        f"<p>The {len(rows):,} most frequent words. Search or click for a word and its neighbours; scroll to zoom.</p>"
         '<input id="search" type="search" placeholder="Find a word" aria-label="Find a word"><p id="found"></p>'
         f'<canvas id="map" data-map="{html.escape(json.dumps(data, ensure_ascii=False))}"></canvas>'
     )

@@ -1,0 +1,191 @@
+"""Kills, full disks, rival runs and odd surroundings lose nothing."""
+
+import os
+import random
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+
+import pytest
+from helpers import POSTS, ROOT, SMALL, STAGES, WNE, contents, invoke, pipeline, process, refused, wne, written
+
+from wne_core import job, resources
+
+KILLS = int(os.environ.get("KILLS", 100))
+# Each stage, with options that make its files differ from those of ``trained``.
+RERUNS = {
+    "count": [POSTS, POSTS],
+    "acquire-words": ["--threshold", 7],
+    "train-boundary": ["--window", 2, "--segmented", POSTS.with_suffix(".gold.txt")],
+    "score-ewf": ["--size", 500],
+    "build-lattice": ["--single-path"],
+    "embed": [*SMALL, "--seed", 5],
+}
+READERS = {
+    "count": ["acquire-words"],
+    "acquire-words": ["segment", "--method", "states"],
+    "train-boundary": ["segment"],
+    "score-ewf": ["discover"],
+    "build-lattice": ["embed", "--dim", 4, "--epochs", 1],
+    "embed": ["similar", "火锅"],
+}
+
+
+def outputs(folder):
+    return {
+        name: data
+        for name, data in contents(folder).items()
+        if "." not in name[0] + name.split("/")[-1][0] and name != "manifest.json" and "checkpoint" not in name
+    }
+
+
+def check_nothing_lost(work, stage, old, new):
+    """Each file is the old one or the new one, and a mix of the two is refused."""
+    now = outputs(work)
+    assert now.keys() == old.keys() and all(now[name] in (old[name], new[name]) for name in now)
+    result = invoke(shutil.copytree(work, work.with_name("reader"), dirs_exist_ok=True), *READERS[stage], input="火锅")
+    read = [name for name in now if name != "boundary.npy" and name != "loss.tsv"]
+    if any(all(now[name] == version[name] for name in read) for version in (old, new)):
+        assert result.exit_code == 0 or "interrupted" in result.stderr
+    else:
+        assert f"run 'wne {stage}" in result.stderr
+
+
+@pytest.fixture
+def versions(trained, work, tmp_path, stage):
+    finished = shutil.copytree(work, tmp_path / "finished")
+    wne(finished, stage, *RERUNS[stage])
+    return outputs(trained), outputs(finished)
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_stop_between_any_two_renames(stage, versions, trained, work, monkeypatch):
+    for allowed in range(8):
+        shutil.copytree(trained, work, dirs_exist_ok=True)
+        left, replace = iter(range(allowed)), os.replace
+
+        def failing(*paths, left=left, replace=replace):
+            if next(left, None) is None:
+                raise MemoryError
+            replace(*paths)
+
+        with monkeypatch.context() as patch:
+            patch.setattr(job.os, "replace", failing)
+            finished = invoke(work, stage, *RERUNS[stage]).exit_code == 0
+        check_nothing_lost(work, stage, *versions)
+        if finished:
+            break
+    assert finished and allowed > 2
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_kill_9_at_random_moments(stage, versions, trained, work):
+    command, chance = [WNE, stage, *map(str, RERUNS[stage]), "-w", work], random.Random(stage)
+    start = time.monotonic()
+    subprocess.run(command, check=True, capture_output=True)
+    duration, kills = time.monotonic() - start, 0
+    while kills < KILLS / len(STAGES):
+        shutil.copytree(trained, work, dirs_exist_ok=True)
+        running = subprocess.Popen(command, stderr=subprocess.DEVNULL)
+        time.sleep(duration * chance.uniform(0.4, 1))
+        running.kill()
+        kills += running.wait() == -signal.SIGKILL
+        duration *= 1 if running.returncode else 0.9
+        check_nothing_lost(work, stage, *versions)
+    wne(work, stage, *RERUNS[stage])
+    assert outputs(work) == versions[1]
+    assert not [name for name in contents(work) if "partial" in name or "scratch" in name]
+
+
+@pytest.fixture
+def long_run(work):
+    running = subprocess.Popen(
+        [WNE, "embed", "--epochs", "1000", "--subsample", "0", "-w", work], stderr=subprocess.PIPE
+    )
+    while not list(work.glob("checkpoint-*")):
+        assert running.poll() is None
+        time.sleep(0.05)
+    yield running
+    running.kill()
+    running.communicate()
+
+
+def test_ctrl_c_answers_within_a_second(long_run, trained, work):
+    long_run.send_signal(signal.SIGINT)
+    assert long_run.wait(timeout=1) == 130
+    assert outputs(work) == outputs(trained) and not (work / ".scratch").exists()
+
+
+def test_a_second_stage_in_the_same_folder_is_refused_but_reading_works(long_run, work):
+    assert "another stage is running" in invoke(work, "score-ewf").stderr
+    assert wne(work, "similar", "火锅").stdout.count("\n") == 11
+
+
+@pytest.mark.parametrize("stage", STAGES)
+def test_a_full_disk(stage, work):
+    before = contents(work)
+    result = process(
+        work, stage, *RERUNS[stage], preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+    )
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "disk" in result.stderr
+    assert contents(work) == before
+
+
+def test_jobs_that_cannot_fit_are_refused_at_the_start(work, monkeypatch):
+    written(work / "big.txt", "\n".join(["火锅", *map(str, range(20_000))]))
+    wne(work, "build-lattice", "--vocab", work / "big.txt")
+    assert "--dim" in refused(work, "embed", "--vocab", work / "big.txt", "--dim", 2000, "--memory", "600M")
+    assert "--size" in refused(work, "score-ewf", "--size", 10**9)
+    assert (
+        invoke(work, "count", POSTS, "--max-length", 65).exit_code
+        == invoke(work, "embed", "--dim", 5000).exit_code
+        == 2
+    )
+    monkeypatch.setattr(resources.shutil, "disk_usage", lambda _: shutil._ntuple_diskusage(10, 9, 1))
+    assert "of disk" in refused(work, "count", POSTS)
+
+
+def test_container_limits_are_obeyed(tmp_path):
+    (tmp_path / "a" / "b").mkdir(parents=True)
+    for name, content in {"a/memory.max": "700000000", "a/b/memory.max": "max", "a/b/cpu.max": "50000 100000"}.items():
+        written(tmp_path / name, content)
+    membership = written(tmp_path / "cgroup", "0::/a/b\n")
+    assert (resources.allowed_memory(tmp_path, membership), resources.allowed_cores(tmp_path, membership)) == (
+        700000000,
+        1,
+    )
+
+
+def test_the_c_locale_and_paths_with_spaces_and_cjk(tmp_path):
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "", "PYTHONCOERCECLOCALE": ""}
+    corpus, folder = shutil.copy(POSTS, tmp_path / "我的 帖子.txt"), tmp_path / "作業 [1]"
+    assert "作業 [1]" in process(folder, "count", corpus, env=environment).stderr
+    pipeline(None, folder, start="acquire-words")
+    assert process(folder, "similar", "火锅", env=environment).stdout == wne(folder, "similar", "火锅").stdout
+
+
+def test_a_closed_pipe_ends_quietly(trained):
+    result = subprocess.run(
+        ["bash", "-c", '"$0" segment --offsets "$1" -w "$2" | head -1', WNE, POSTS, trained], capture_output=True
+    )
+    assert (result.stdout, result.stderr) == (b"line\tstart\tend\tword\n", b"")
+
+
+def test_kernels_compile_where_no_cache_can_be_written(trained, tmp_path):
+    nowhere = str(written(tmp_path / "a file", "") / "cache")
+    result = process(
+        trained, "segment", "--method", "states", input="火锅", env=os.environ | {"NUMBA_CACHE_DIR": nowhere}
+    )
+    assert result.stdout == wne(trained, "segment", "--method", "states", input="火锅").stdout
+    assert not list((ROOT / "wne_core").rglob("*.nbi"))
+
+
+def test_a_changed_callee_in_another_file_is_compiled_again(tmp_path):
+    shutil.copytree(ROOT / "wne_core", tmp_path / "wne_core")
+    code = "import wne_core.jit as j, pathlib; print(j._fingerprint(pathlib.Path('wne_core/sgns.py')))"
+    before = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
+    written(tmp_path / "wne_core" / "simd.py", (ROOT / "wne_core" / "simd.py").read_text() + "\n")
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) != before

@@ -1,0 +1,117 @@
+"""Commands, variables, run_all.sh, the wheel, the tutorials and stored folders."""
+
+import io
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tarfile
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+import typer
+from helpers import APP, POSTS, ROOT, SAMPLES, WNE, column, contents, wne
+
+from wne_core import demo
+from wne_core.command import AMBIGUOUS
+from wne_core.errors import WneError
+
+COMMANDS = typer.main.get_command(APP).commands
+HERE = os.environ | {"PATH": f"{Path(WNE).parent}:{os.environ['PATH']}", "WNE_DIM": "16"}
+
+
+def shell(script, folder, **variables):
+    result = subprocess.run(["bash", "-euc", script], cwd=folder, env=HERE | variables, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return result
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_each_command_runs_by_itself_and_its_help_loads_nothing_heavy(name):
+    script = ROOT / "stages" / f"{name.replace('-', '_')}.py"
+    result = subprocess.run(
+        [sys.executable, "-X", "importtime", script, "--help"], capture_output=True, text=True, check=True
+    )
+    assert all(part in result.stdout for part in ("--workdir", "--threads", "--memory", "--preset", "Example: "))
+    assert not re.search(r"\| +(numpy|numba|polars|sklearn)$", result.stderr, re.MULTILINE)
+
+
+def test_a_name_with_two_meanings_is_a_variable_only_with_its_command():
+    variables = {name for command in COMMANDS.values() for option in command.params for name in option.envvar or []}
+    assert {"WNE_DIM", "WNE_SIZE", "WNE_PRESET", "WNE_MEMORY", "WNE_CLUSTER", "WNE_EMBED_WINDOW"} <= variables
+    assert {"WNE_COUNT_MAX_LENGTH", "WNE_EVALUATE_DICTIONARY"} <= variables
+    assert not variables & {f"WNE_{name.upper()}" for name in AMBIGUOUS}
+
+
+def test_an_option_beats_a_variable_which_beats_the_preset(work):
+    wne(work, "score-ewf", env={"WNE_PRESET": "paper", "WNE_SIZE": "20"})
+    assert len(column(work / "vocab.tsv")) == 20
+    wne(work, "score-ewf", "--size", 10, env={"WNE_SIZE": "20"})
+    assert len(column(work / "vocab.tsv")) == 10
+
+
+def test_a_wheel_installs_both_commands_and_run_all_stops_and_restarts(tmp_path):
+    source = shutil.copytree(
+        ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".*", "demo", "work", "*.egg-info")
+    )
+    shell(
+        f'python -m pip wheel -q --no-deps "{source}" && python -m pip install -q --no-deps --target site wne-*.whl',
+        tmp_path,
+    )
+    names = zipfile.ZipFile(next(tmp_path.glob("wne-*.whl"))).namelist()
+    assert "wne_core/page/map.js" in names and not any(name.startswith(("stages/", "tests/")) for name in names)
+    installed = {
+        "PATH": f"{tmp_path}/site/bin:{HERE['PATH']}",
+        "PYTHONPATH": str(tmp_path / "site"),
+        "POSTS": str(POSTS),
+    }
+    shell('run_all.sh --until count "$POSTS" "my dir"', tmp_path, **installed)
+    assert set(contents(tmp_path / "my dir")) == {"text.npy", "counts.tsv", "manifest.json"}
+    assert (
+        str(tmp_path)
+        in shell("python -c 'import wne_stages; print(wne_stages.__file__)'", tmp_path, **installed).stdout
+    )
+
+
+def test_run_all_restarts_in_the_middle_and_passes_variables(work):
+    result = shell("run_all.sh --from embed unread.txt work", work.parent, WNE_GOLD=str(SAMPLES / "posts.gold.txt"))
+    assert re.findall(r"^\$ wne (\S+)", result.stderr, re.MULTILINE) == ["embed", "evaluate", "report"]
+    assert np.load(work / "vectors.npy").shape[1] == 16 and "word F" in result.stdout
+    assert "needs one of" in shell("! run_all.sh --from nowhere", work).stderr
+
+
+@pytest.mark.parametrize("page", sorted((ROOT / "docs").glob("tutorial-*.md")), ids=lambda page: page.stem)
+def test_the_tutorials_run(page, tmp_path):
+    shutil.copytree(SAMPLES, tmp_path / "data")
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", page.read_text(), re.DOTALL)
+    assert len(blocks) > 2
+    for language, code in blocks:
+        shell(code if language == "sh" else 'python -c "$CODE"', tmp_path, CODE=code)
+
+
+def test_the_demo_archive_is_checked_and_read_as_data(monkeypatch):
+    archive, tagged = io.BytesIO(), "迈向/v  新/a  1/2/m  \n\n世纪/n\n".encode()
+    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
+        member = tarfile.TarInfo(demo.MEMBER)
+        member.size = len(tagged)
+        tar.addfile(member, io.BytesIO(tagged))
+    with pytest.raises(WneError, match="not the published file"):
+        demo.from_archive(archive.getvalue())
+    monkeypatch.setattr(demo, "SHA256", demo.hashlib.sha256(archive.getvalue()).hexdigest())
+    assert demo.from_archive(archive.getvalue()) == "迈向 新 1/2\n世纪\n"
+
+
+def test_a_stored_folder_of_format_1_opens_whole(tmp_path):
+    """The folder was written once and is never made again: every later release must read it like this."""
+    work = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "work")
+    assert (
+        wne(work, "segment", input="今天吃火锅[哈哈]").stdout
+        == (ROOT / "tests" / "stored" / "format-1.segmented.txt").read_text()
+    )
+    assert len(column(wne(work, "similar", "今天").stdout)) == 10
+    assert "warning" not in wne(work, "report").stderr
+    for stage in ("embed", "build-lattice", "score-ewf", "train-boundary", "acquire-words"):
+        assert "kept" not in wne(work, stage).stderr
