@@ -100,8 +100,8 @@ def embed(
             f"  {len(earlier.shared):,} words of {init_from} have a mean cosine of {kept:.2f} with their earlier vectors"
         )
     glimpse("first rows", vocab["word"].head(20).to_list())
-    if job.pool.moved:
-        say(f"  the workers sent {job.pool.moved:,} bytes of changed rows")
+    if trainer.traffic:
+        say(f"  the workers sent {sum(trainer.traffic):,} bytes of changed rows in {len(trainer.traffic)} rounds")
 
 
 if __name__ == "__main__":

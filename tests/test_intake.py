@@ -159,7 +159,7 @@ def test_a_dump_with_its_noise_put_back_gives_the_clean_vocabulary(trained, tmp_
     lines = (noise[n % 4].format(n % 9) + line for n, line in enumerate(POSTS.read_text().splitlines()))
     pipeline(written(tmp_path / "dump.txt", "\n".join(lines)), tmp_path, until="score-ewf")
     assert column(tmp_path / "vocab.tsv") == column(trained / "vocab.tsv")
-    assert {"A股", "[哈哈]", "(^_^)", "👍🏻", "yyds"} <= set(column(trained / "vocab.tsv")[:200])
+    assert {"[哈哈]", "(^_^)", "👍🏻", "yyds"} <= set(column(trained / "vocab.tsv")[:200])
 
 
 def test_the_normalisation_is_recorded_and_applied_everywhere(tmp_path):

@@ -125,4 +125,5 @@ def test_positions_past_two_to_the_31(tmp_path):
     )
     assert found.select("word", "count").rows() == [("学術", 2)]
     last = pieces(frozen, 2**31)[-1]
-    assert last.start == start and window(frozen, last).start == start - 128
+    assert last == (2**31, len(text))
+    assert window(frozen, last._replace(start=start)).start == start - 128

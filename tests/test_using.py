@@ -135,7 +135,7 @@ def test_mecab_keeps_an_exported_word_whole(work):
     import ipadic
     import MeCab
 
-    sentence, words = "今日は推し活でぴえん(^,^)", ["推し活", "ぴえん", "(^,^)"]
+    sentence, words = "今日は推し活で激おこ(^ω,^)", ["推し活", "激おこ", "(^ω,^)"]
     assert not set(words) & set(MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati").parse(sentence).split())
     # The packaged dictionary lacks the sources that the compiler looks for; it needs them only for empty ids.
     sources = work / "ipadic"

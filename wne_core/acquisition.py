@@ -9,10 +9,10 @@ import polars as pl
 
 from wne_core.console import track
 from wne_core.jit import inlined, kernel
-from wne_core.matching import EDGE, count_matches, dictionary_at, dictionary_of, match
+from wne_core.matching import count_matches, dictionary_at, dictionary_of, piece_tokens
 from wne_core.pieces import pieces
 from wne_core.pool import Pool
-from wne_core.selection import LONGEST_WORD, longest_nodes
+from wne_core.selection import LONGEST_WORD
 from wne_core.states import LINE_EDGE, A, B, C, D, occurrences, refine
 from wne_core.trie import Trie, TrieBuilder, child, spell
 
@@ -117,10 +117,12 @@ class _Model:
 
     def segment(self) -> None:
         """Step II. A stretch between words is registered as a candidate."""
-        trie, words = self.builder.trie, np.flatnonzero(self.flags & _LISTED)
-        self.starts, word = match(dictionary_at(trie, words), self.text, longest_nodes(trie, self.text, self.pool))
-        self.types = np.append(words, [LINE_EDGE, LINE_EDGE]).astype(np.int32)[word]
-        candidates = np.flatnonzero((word < 0) & (word != EDGE))
+        words = np.flatnonzero(self.flags & _LISTED)
+        dictionary, types = dictionary_at(self.builder.trie, words), np.append(words, [LINE_EDGE, -1]).astype(np.int32)
+        parts = list(self.pool.map(piece_tokens, pieces(self.text, 2**17), self.text, dictionary))
+        self.starts = np.concatenate([part.start for part in parts])
+        self.types = types.take(np.concatenate([part.word for part in parts]))
+        candidates = np.flatnonzero(self.types < 0)
         self.types[candidates] = self._register(candidates, 1)
 
     def refine(self) -> None:

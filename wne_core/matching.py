@@ -47,9 +47,8 @@ def longest_words(dictionary: Dictionary, text: np.ndarray, limit: int = 2**31 -
     return dictionary.member[longest(dictionary.trie, text, limit)]
 
 
-def match(dictionary: Dictionary, text: np.ndarray, nodes: np.ndarray | None = None) -> Tokens:
-    """Segment ``text``. ``nodes`` is its ``trie.longest``, if that is already known."""
-    nodes = longest(dictionary.trie, text) if nodes is None else nodes
+def match(dictionary: Dictionary, text: np.ndarray) -> Tokens:
+    nodes = longest(dictionary.trie, text)
     tokens = Tokens(np.empty(len(text), np.int64), np.empty(len(text), np.int32))
     count = _match(text, nodes, dictionary.member, dictionary.length, tokens)
     return Tokens(tokens.start[:count], tokens.word[:count])
@@ -62,12 +61,19 @@ def matched_cuts(dictionary: Dictionary, text: np.ndarray) -> np.ndarray:
     return cuts
 
 
-def count_matches(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> np.ndarray:
-    """How often each word is a token in a piece."""
+def piece_tokens(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> Tokens:
+    """The tokens that start in a piece, with their places in the whole text."""
     part = window(text, piece)
     start, word = match(dictionary, part.text)
-    own = (word >= 0) & (start >= part.own.start) & (start < part.own.stop)
-    return np.bincount(word[own], minlength=len(dictionary.length))
+    own = slice(*np.searchsorted(start, [part.own.start, part.own.stop]))
+    return Tokens(start[own] + part.start, word[own])
+
+
+def count_matches(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> np.ndarray:
+    """How often each word is a token in a piece."""
+    return np.bincount(piece_tokens(piece, text, dictionary).word - EDGE, minlength=len(dictionary.length) - EDGE)[
+        -EDGE:
+    ]
 
 
 @kernel

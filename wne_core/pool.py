@@ -34,7 +34,7 @@ class Pool:
     def __init__(self, threads: int | None = None, memory: int | None = None, scratch: Path | None = None) -> None:
         self.memory = memory or memory_budget(None)
         self.workers = min(threads or allowed_cores(), self.memory // (3 * TASK_MEMORY))
-        self.scratch, self.moved = scratch, 0
+        self.scratch = scratch
         self._allowance = (self.memory - MIN_MEMORY) // 2
         self._threads = ThreadPoolExecutor(self.workers)
 

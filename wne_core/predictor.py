@@ -83,7 +83,7 @@ def examples_at(evidence: Evidence, reading: Reading, gaps: np.ndarray) -> Examp
 
 
 def fit(evidence: Evidence, examples: Examples, labels: np.ndarray, letter_scale: float) -> Regression:
-    """Fit on standardised features with C = 1, and return the weights of the features as they are."""
+    """Fit with C = 1 on standardised, decorrelated features, and return the weights of the features as they are."""
     from scipy import sparse
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.linear_model import LogisticRegression
@@ -93,25 +93,32 @@ def fit(evidence: Evidence, examples: Examples, labels: np.ndarray, letter_scale
     if len(np.unique(labels)) < 2:
         prior = np.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
         return Regression(float(prior), np.zeros(dense), np.zeros(SCRIPT_PAIRS), np.zeros((letters, 2)))
-    mean, spread = examples.values.mean(0), np.maximum(examples.values.std(0), 1e-3)
-    design = (examples.values - mean) / spread
-    if evidence.extended:
-        columns = np.column_stack((examples.script_pairs, SCRIPT_PAIRS + 2 * examples.letters + [0, 1]))
-        parts = (
-            np.tile([1, letter_scale, letter_scale], len(labels)),
-            columns.ravel(),
-            np.arange(0, columns.size + 1, 3),
-        )
-        indicators = sparse.csr_matrix(parts, shape=(len(labels), SCRIPT_PAIRS + 2 * letters))
-        design = sparse.hstack((sparse.csr_matrix(design), indicators), format="csr")
     with threadpool_limits(1), warnings.catch_warnings():  # one BLAS thread: the same sums for any --threads
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = LogisticRegression(max_iter=100).fit(design, labels)
-    coefficients = np.zeros(dense + SCRIPT_PAIRS + 2 * letters)
-    coefficients[: design.shape[1]] = model.coef_[0]
-    weights, by_scripts, by_letter = np.split(coefficients, [dense, dense + SCRIPT_PAIRS])
-    intercept = float(model.intercept_[0] - (weights * mean / spread).sum())
-    return Regression(intercept, weights / spread, by_scripts, letter_scale * by_letter.reshape(-1, 2))
+        mean = examples.values.mean(0)
+        basis = _decorrelating(examples.values - mean)
+        design = (examples.values - mean) @ basis
+        if evidence.extended:
+            columns = np.column_stack((examples.script_pairs, SCRIPT_PAIRS + 2 * examples.letters + [0, 1]))
+            values, rows = np.tile([1, letter_scale, letter_scale], len(labels)), np.arange(0, columns.size + 1, 3)
+            indicators = sparse.csr_matrix((values, columns.ravel(), rows), (len(labels), SCRIPT_PAIRS + 2 * letters))
+            design = sparse.hstack((sparse.csr_matrix(design), indicators), format="csr")
+        model = LogisticRegression(max_iter=100, tol=3e-4).fit(design, labels)
+        rotated, indicated = np.split(model.coef_[0], [basis.shape[1]])
+        weights = basis @ rotated
+    by_scripts, by_letter = np.split(
+        np.pad(indicated, (0, SCRIPT_PAIRS + 2 * letters - len(indicated))), [SCRIPT_PAIRS]
+    )
+    intercept = float(model.intercept_[0] - (weights * mean).sum())
+    return Regression(intercept, weights, by_scripts, letter_scale * by_letter.reshape(-1, 2))
+
+
+def _decorrelating(centred: np.ndarray) -> np.ndarray:
+    """A basis in which the solver converges in a few steps. Many features are sums of others."""
+    spread = np.maximum(centred.std(0), 1e-3)
+    variances, axes = np.linalg.eigh(centred.T @ centred / np.outer(spread, spread) / len(centred))
+    kept = (variances > 1e-6) | (variances == variances[-1])
+    return axes[:, kept] / np.sqrt(variances[kept] + 0.05) / spread[:, None] / 4
 
 
 def predict(evidence: Evidence, regression: Regression, reading: Reading) -> np.ndarray:

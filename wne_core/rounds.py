@@ -1,7 +1,6 @@
 """One round of training on a cluster: each worker trains its own copy on a shard, and the changes are merged."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,13 +11,13 @@ from wne_core.pool import Pool
 from wne_core.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, Loss
 
 
-def train_round(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray, pool: Pool) -> Iterator[Loss]:
-    """Update ``weights``, a mapped file, and yield each step's loss."""
+def train_round(steps: Sequence[Step], corpus: Corpus, weights: np.ndarray, pool: Pool) -> tuple[list[Loss], int]:
+    """Update ``weights``, a mapped file. Returns the steps' losses, and the bytes that the workers sent."""
     shards = [steps[worker :: pool.workers] for worker in range(min(pool.workers, len(steps)))]
     results = list(pool.map(_train_shard, shards, corpus, weights))
     merge(weights, [(rows, changes) for rows, changes, _ in results])
-    pool.moved += sum(rows.nbytes + changes.nbytes for rows, changes, _ in results)
-    return (loss for *_, losses in results for loss in losses)
+    sent = sum(rows.nbytes + changes.nbytes for rows, changes, _ in results)
+    return [loss for *_, losses in results for loss in losses], sent
 
 
 def merge(weights: np.ndarray, shards: list[tuple[np.ndarray, np.ndarray]]) -> None:
@@ -35,10 +34,11 @@ def merge(weights: np.ndarray, shards: list[tuple[np.ndarray, np.ndarray]]) -> N
             _add_changes(rows, changes, *np.searchsorted(rows, [low, low + step]), low, total, squares)
         touched = np.flatnonzero(squares)
         total = total[touched]
-        scale = np.minimum(1, squares[touched] / np.maximum(np.einsum("ij,ij->i", total, total), 1e-30))
-        if os.environ.get("X_MERGE"):
-            scale[:] = 1 if os.environ["X_MERGE"] == "sum" else 1 / len(shards)
-        weights[low + touched] += scale[:, None] * total
+        weights[low + touched] += share_of_sum(squares[touched], np.einsum("ij,ij->i", total, total))[:, None] * total
+
+
+def share_of_sum(sum_of_squares: np.ndarray, square_of_sum: np.ndarray) -> np.ndarray:
+    return np.minimum(1, sum_of_squares / np.maximum(square_of_sum, 1e-30))
 
 
 def _train_shard(

@@ -120,7 +120,7 @@ def _join_emoticons(
         if text[start] in _OPEN_FACE and start > done and length + 2 <= len(table):
             armed = statistics[table[length + 1, start - 1], 0]  # as in \(^o^)/
             arms = traits[start - 1] | traits[start + length]
-            if armed >= max(_RECURRING, frequency + _ARMS_SHARE) and not arms & BLANK:
+            if armed >= max(_RECURRING, frequency + _ARMS_SHARE) and arms & (SEPARATOR | LETTER) and not arms & BLANK:
                 start, length = start - 1, length + 2
         done = start + length
         if traits[start] & EXTENDS == 0 and (gaps[start] == FREE or text[start] in _OPEN_FACE):

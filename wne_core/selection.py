@@ -19,7 +19,7 @@ def initial_selection(text: np.ndarray, counts: Counts, pool: Pool, *, least: in
     Within a length, those with the most unclaimed occurrences go first, and ties go by text.
     """
     trie = counts.trie
-    nodes = longest_nodes(trie, text, pool)
+    nodes = np.concatenate(list(pool.map(_longest, pieces(text), text, trie)))
     claimed = np.zeros(len(text), np.bool_)
     places, selected = np.empty(len(text), np.int64), [np.zeros(0, np.int32)]
     depths = trie.depth[nodes].astype(np.uint8)
@@ -35,11 +35,6 @@ def initial_selection(text: np.ndarray, counts: Counts, pool: Pool, *, least: in
             _claim(groups["place"].explode().to_numpy(writable=True), ends, length, least, claimed, chosen)
             selected.append(groups["node"].to_numpy()[chosen])
     return spell(trie, np.concatenate(selected))
-
-
-def longest_nodes(trie: Trie, text: np.ndarray, pool: Pool) -> np.ndarray:
-    """``trie.longest`` for a whole text, in parallel."""
-    return np.concatenate(list(pool.map(_longest, pieces(text), text, trie)))
 
 
 def _longest(piece: Piece, text: np.ndarray, trie: Trie) -> np.ndarray:

@@ -22,7 +22,7 @@ from wne_core.word_model import Tally, Totals, posterior, tally
 FIT_SIZE = 2_000_000
 EXAMPLES = 40_000
 LABELLED_EXAMPLES = 100_000
-BONUS = 1.25
+BONUS = 1.35
 PASSES = 8
 REFITS = (2, 5)
 LABELLED_BONUS = 5.0

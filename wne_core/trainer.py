@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ from wne_core.formats.checkpoint import load_checkpoint, save_checkpoint
 from wne_core.pieces import pieces
 from wne_core.pool import Pool
 from wne_core.rounds import train_round
-from wne_core.sgns import padded
+from wne_core.sgns import Loss, padded
 
 _STEPS_PER_ROUND = 32
 _CLUSTER_ROUNDS = 16
@@ -32,6 +32,7 @@ class Trainer:
     def __init__(self, corpus: Corpus, settings: Settings, pool: Pool) -> None:
         self.corpus, self.settings, self.pool = corpus, settings, pool
         self.pieces = pieces(corpus.text, min(PIECE, max(2**10, len(corpus.text) // 64)))
+        self.traffic: list[int] = []
         self.losses = np.zeros((settings.epochs * len(self.pieces), 3))
         shape = (settings.blocks * len(corpus.chain), padded(settings.dim))
         self.weights = pool.mapped(shape, np.float32) if pool.distributed else _aligned_zeros(shape)
@@ -51,8 +52,10 @@ class Trainer:
         with Progress("training", (len(self.losses) - done) * size) as progress:
             while done < len(self.losses):
                 steps = self._round(done)
+                losses: Iterable[Loss]
                 if self.pool.distributed:
-                    losses = train_round(steps, self.corpus, self.weights, self.pool)
+                    losses, sent = train_round(steps, self.corpus, self.weights, self.pool)
+                    self.traffic.append(sent)
                 else:
                     losses = self.pool.map(train_step, steps, self.corpus, self.weights)
                 for loss in losses:

@@ -71,11 +71,13 @@ def wordness(table: pl.DataFrame) -> np.ndarray:
             _affix_rates(table),
         )
     )
+    # Dictionaries list bound morphemes too, which the classifier would therefore favour.
+    free = np.sqrt(np.minimum(1, table["share"].to_numpy() / 0.6))
     features = np.nan_to_num(features, nan=99)
     model = HistGradientBoostingClassifier(
         max_iter=60, learning_rate=0.15, min_samples_leaf=40, early_stopping=False, random_state=0
     )
-    return model.fit(features, known).predict_proba(features)[:, 1]
+    return model.fit(features, known).predict_proba(features)[:, 1] * free
 
 
 def _affix_rates(table: pl.DataFrame) -> np.ndarray:

@@ -1,11 +1,6 @@
-"""How many of the top 1,000 new words are words hidden from the dictionary: wne against other extractors.
-
-python tests/benchmarks/new_words.py FOLDER
-"""
+"""How many of the top 1,000 new words are words hidden from the dictionary: wne against other extractors."""
 
 import logging
-import sys
-from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -56,7 +51,7 @@ def peer_list(peer, lines, folder):
     return pl.Series("word", path.read_text().split("\n")).unique(maintain_order=True)
 
 
-def main(root):
+def new_words(root):
     rows, pool = [], Pool()
     for name, peers in (("zh/weibo-ced", (smoothnlp, sentencepiece, soynlp)), ("ja/livedoor", (sentencepiece, soynlp))):
         work = root / name.replace("/", "-")
@@ -84,7 +79,3 @@ def main(root):
         "corpus", "tool", maintain_order=True
     )
     publish(root, "new-words", table.agg(mean=pl.mean("share"), least=pl.min("share"), most=pl.max("share")))
-
-
-if __name__ == "__main__":
-    main(Path(sys.argv[1]))

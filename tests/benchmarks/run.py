@@ -1,0 +1,36 @@
+"""Runs the benchmarks, one after the other, and prints their tables. Everything takes a few hours on two cores.
+
+python tests/benchmarks/run.py FOLDER [GROUP or JOB ...]
+"""
+
+import sys
+from pathlib import Path
+
+import papers
+import quality
+import scale
+import speed
+from kernel import kernel
+from new_words import new_words
+
+
+def named(*jobs):
+    return {job.__name__: job for job in jobs}
+
+
+GROUPS = {
+    "speed": speed.JOBS | named(kernel),
+    "quality": named(quality.boundaries, quality.seeds, new_words),
+    "papers": named(papers.xu, papers.kim_grid, papers.kim),
+    "scale": named(*scale.JOBS),
+}
+JOBS = {name: job for group in GROUPS.values() for name, job in group.items()}
+
+if __name__ == "__main__":
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= {*GROUPS, *JOBS}:
+        sys.exit(__doc__ + "".join(f"\n{group}: {' '.join(jobs)}" for group, jobs in GROUPS.items()))
+    root = Path(sys.argv[1]).absolute()
+    root.mkdir(parents=True, exist_ok=True)
+    for chosen in sys.argv[2:] or GROUPS:
+        for job in GROUPS.get(chosen, [chosen]):
+            JOBS[job](root)
