@@ -93,12 +93,10 @@ def embed(
     write_table(job.output("loss"), curve)
     job.commit(f"{len(vocab):,} vectors of {settings.dim} dimensions, {settings.epochs} epochs")
     remove_checkpoints(job.workdir)
-    if len(curve):
-        say(f"  loss per pair: {curve['loss'][0]:.2f} at the start, {curve['loss'].tail(5).mean():.2f} at the end")
+    if len(losses := curve["loss"].to_numpy()):
+        say(f"  loss per pair: {losses[0]:.2f} at the start, {losses[-5:].mean():.2f} at the end")
     if earlier:
-        say(
-            f"  {len(earlier.shared):,} words of {init_from} have a mean cosine of {kept:.2f} with their earlier vectors"
-        )
+        say(f"  {len(earlier.shared):,} words of {init_from} keep a mean cosine of {kept:.2f} to their old vectors")
     glimpse("first rows", vocab["word"].head(20).to_list())
     if trainer.traffic:
         say(f"  the workers sent {sum(trainer.traffic):,} bytes of changed rows in {len(trainer.traffic)} rounds")

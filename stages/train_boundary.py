@@ -63,6 +63,7 @@ def train_boundary(
     require_disk(job.workdir, 5 * len(text))
     share = (1 if segmented and not job.paper else 0.01) if sample is None else sample
     budget = labels.label_budget(share, len(text)) if share < 1 else labels.MOST_LABELS
+    labelled: labels.Segmented | None
     if segmented:
         labelled = labels.gold_sample(segmented, job.normaliser, text, budget)
     elif segmenter:

@@ -27,7 +27,7 @@ def learnt(text, pool, window=3, extended=True):
     listed, builder = {word: count for word, count in counted.items() if count > 1}, TrieBuilder()
     nodes = builder.add(pl.Series(list(listed)))
     counts = Counts(builder.trie, np.zeros(builder.size, np.float32))
-    counts.count[nodes] = list(listed.values())
+    counts.frequency[nodes] = list(listed.values())
     evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=extended)
     return evidence, add_entropies(counts, evidence.statistics, pool), counted
 

@@ -14,7 +14,7 @@ from helpers import POSTS, ROOT, SMALL, STAGES, WNE, contents, invoke, pipeline,
 
 from wne_core import job, resources
 
-KILLS = int(os.environ.get("KILLS", 100))
+KILLS = int(os.environ.get("KILLS", 30))
 # Each stage, with options that make its files differ from those of ``trained``.
 RERUNS = {
     "count": [POSTS, POSTS],

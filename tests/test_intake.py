@@ -148,7 +148,8 @@ def test_damaged_and_repeated_lines_are_dropped_and_counted(tmp_path):
 
 
 def test_noise_leaves_a_break_and_no_handle(tmp_path):
-    noisy = "看http://t.cn/zW1?a=b这个//@小明_88:哈哈 a.b@mail.example.com好&amp;lt;\nRT @user_1: おはよう@tanakaさん\n回复@张三:A股K线图 @_@\n"
+    noisy = "看http://t.cn/zW1?a=b这个//@小明_88:哈哈 a.b@mail.example.com好&amp;lt;\n"
+    noisy += "RT @user_1: おはよう@tanakaさん\n回复@张三:A股K线图 @_@\n"
     assert counted(tmp_path, "a.txt", noisy) == "看␣这个␣哈哈␣好<\nおはよう␣さん\nA股K线图␣@_@\n"
     assert counted(tmp_path, "a.txt", noisy, "--no-clean") == noisy.replace(" ", "␣")
     assert counted(tmp_path, "a.txt", noisy, "--preset", "paper") == noisy.replace(" ", "␣")

@@ -1,6 +1,5 @@
 """Commands, variables, run_all.sh, the wheel, the tutorials and stored folders."""
 
-import io
 import os
 import re
 import shutil
@@ -13,11 +12,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 import typer
-from helpers import APP, POSTS, ROOT, SAMPLES, WNE, column, contents, wne
+from helpers import APP, POSTS, ROOT, SAMPLES, WNE, column, contents, refused, wne, written
 
 from wne_core import demo
 from wne_core.command import AMBIGUOUS
-from wne_core.errors import WneError
 
 COMMANDS = typer.main.get_command(APP).commands
 HERE = os.environ | {"PATH": f"{Path(WNE).parent}:{os.environ['PATH']}", "WNE_DIM": "16"}
@@ -92,16 +90,12 @@ def test_the_tutorials_run(page, tmp_path):
         shell(code if language == "sh" else 'python -c "$CODE"', tmp_path, CODE=code)
 
 
-def test_the_demo_archive_is_checked_and_read_as_data(monkeypatch):
-    archive, tagged = io.BytesIO(), "迈向/v  新/a  1/2/m  \n\n世纪/n\n".encode()
-    with tarfile.open(fileobj=archive, mode="w:gz") as tar:
-        member = tarfile.TarInfo(demo.MEMBER)
-        member.size = len(tagged)
-        tar.addfile(member, io.BytesIO(tagged))
-    with pytest.raises(WneError, match="not the published file"):
-        demo.from_archive(archive.getvalue())
-    monkeypatch.setattr(demo, "SHA256", demo.hashlib.sha256(archive.getvalue()).hexdigest())
-    assert demo.from_archive(archive.getvalue()) == "迈向 新 1/2\n世纪\n"
+def test_the_demo_corpus_loses_its_tags_and_a_failed_download_is_one_line(tmp_path):
+    tagged = written(tmp_path / "tagged.txt", "迈向/v  新/a  1/2/m  \n\n世纪/n\n")
+    with tarfile.open(tmp_path / "a.tar.gz", "w:gz") as tar:
+        tar.add(tagged, demo.MEMBER)
+    assert demo.from_archive(tmp_path / "a.tar.gz") == "迈向 新 1/2\n世纪\n"
+    assert "give a corpus" in refused(tmp_path, "demo-corpus", "--output", tmp_path / "x", env={"PIP_NO_INDEX": "1"})
 
 
 def test_a_stored_folder_of_format_1_opens_whole(tmp_path):

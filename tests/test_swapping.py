@@ -120,6 +120,13 @@ def test_a_lattice_from_before_an_edit_is_refused_with_or_without_a_manifest(wor
     assert column(work / "vectors.tsv") == column(work / "vocab.tsv")
 
 
+def test_a_file_made_from_another_file_of_the_same_role_is_refused(work):
+    np.save(work / "other.npy", codes("甲乙\n" * 20))
+    wne(work, "count", work / "other.npy")
+    assert "counts.tsv: out of date" in refused(work, "acquire-words")
+    wne(work, "acquire-words", "--text", work / "other.npy")
+
+
 def test_a_swapped_lattice_is_obeyed(trained, work):
     lattice = np.load(work / "lattice.npy").astype(np.int64)
     lattice[1000:] = -1

@@ -41,7 +41,7 @@ def acquire(
 def with_counts(words: pl.DataFrame, text: np.ndarray, pool: Pool, given: pl.DataFrame | None = None) -> pl.DataFrame:
     """The words by falling count: their tokens in the whole text, added to any count that was ``given``."""
     count = sum(pool.track("matching", len(text), count_matches, pieces(text), text, dictionary_of(words["word"])))
-    words = words.with_columns(count=pl.Series(count))
+    words = words.with_columns(count=pl.Series(np.asarray(count)))
     if given is not None:
         earlier = pl.col("word").replace_strict(given["word"], given["count"], default=0)
         words = words.with_columns(pl.col("count") + earlier)

@@ -23,7 +23,7 @@ _STEP, _SAMPLE = 2**13, 40_000
 def compose(
     vectors: np.ndarray, contexts: np.ndarray, ewf: np.ndarray, spelt: np.ndarray, vocabulary: Dictionary, pool: Pool
 ) -> None:
-    """Finish ``vectors`` in place, as unit rows. ``contexts``, an output block, is used up. ``spelt`` is the words' text."""
+    """Finish ``vectors`` in place, as unit rows. ``contexts`` is used up. ``spelt`` is the words as a text."""
     blocks = [slice(start, start + _STEP) for start in range(0, len(vectors), _STEP)]
     trust = (np.sqrt(np.minimum(ewf, 50)) * (ewf > 1) + 1e-3).astype(np.float32)
 

@@ -63,7 +63,7 @@ class Step(NamedTuple):
 
 def default_epochs(characters: int) -> int:
     """A small corpus needs more passes."""
-    return int(np.clip(round(5 * (1.8e7 / characters) ** 0.4), 2, 20))
+    return int(np.clip(round(5 * (1.8e7 / characters) ** 0.3), 2, 20))
 
 
 def corpus_for(

@@ -19,8 +19,8 @@ _IMPOSSIBLE = -1e4
 
 def log_frequencies(counts: Counts, pool: Pool) -> np.ndarray:
     """A row of statistics for each node, with its first column filled. A missing n-gram counts as 1."""
-    statistics = pool.zeros((len(counts.count), 3), np.float32)
-    np.log(counts.count, out=statistics[:, LOG_FREQUENCY], where=counts.count > 1)
+    statistics = pool.zeros((len(counts.frequency), 3), np.float32)
+    np.log(counts.frequency, out=statistics[:, LOG_FREQUENCY], where=counts.frequency > 1)
     return statistics
 
 
@@ -31,7 +31,7 @@ def add_entropies(counts: Counts, statistics: np.ndarray, pool: Pool) -> np.ndar
     for start in range(0, len(links), 2**20):
         part = slice(start, start + 2**20)
         separator[part] = traits_of(trie.character[part]) & SEPARATOR != 0
-    _entropies(trie, counts.count, links, separator, statistics)
+    _entropies(trie, counts.frequency, links, separator, statistics)
     autonomy = pool.zeros(len(links), np.float32)
     _variations(trie, links, statistics, np.zeros((_LONGEST + 1, 2)), autonomy)
     return autonomy

@@ -45,8 +45,8 @@ class Folder:
             raise WneError(f"{path}: not a {'folder' if role == 'model' else 'file'}; correct --{role}")
         for file in sorted(path.iterdir()) if path.is_dir() else [path]:
             self._check(file, {file})
-        if path.is_file():
-            self.inputs[role] = [self.key(path), self.hash(path)]
+            if file.is_file() and (file == path or self.key(file) in self.records):
+                self.inputs[role if file == path else f"{role}/{file.name}"] = [self.key(file), self.hash(file)]
         return path
 
     def text(self) -> np.ndarray:
@@ -104,7 +104,7 @@ class Folder:
                 raise WneError(f"{path}: {record.command} was interrupted while it replaced this file; run {rerun}")
             return
         for role, (name, digest) in record.inputs.items():
-            source = self.files.get(role, self.workdir / name)
+            source = self.path(role) if role in ROLES and role in self.files | self.inputs else self.workdir / name
             if not source.is_file():
                 continue
             if self.hash(source) != digest:

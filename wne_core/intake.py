@@ -77,7 +77,7 @@ def write_text(
 def doubts(text: np.ndarray) -> Iterator[str]:
     """Signs that this text is not what wne is for."""
     if len(text) < SMALL_CORPUS:
-        yield f"is too small to learn much from ({len(text):,} characters); words need 100,000 or more, vectors millions"
+        yield f"is too small to learn much from ({len(text):,} characters); words need 100,000, vectors millions"
     codes = sample(text, 2**18)
     thai, han_or_kana = (codes >> 7) == 0xE00 >> 7, (codes >= 0x3040) & (codes < 0xA000)
     spaced = codes[1:] == SPACE

@@ -13,7 +13,11 @@ from typing import Any
 
 import numba
 import xxhash
+from numba import extending
 
+# Numba's type stubs know neither the option _nrt nor that an intrinsic is called without its first argument.
+_njit: Any = numba.njit
+intrinsic: Any = extending.intrinsic
 _IMPORT = re.compile(rb"^from wne_core\.([\w.]+) import", re.MULTILINE)
 
 
@@ -43,11 +47,11 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename))
     try:
-        return numba.njit(cache=bool(config.CACHE_DIR), nogil=True, error_model="numpy", _nrt=False)(function)
+        return _njit(cache=bool(config.CACHE_DIR), nogil=True, error_model="numpy", _nrt=False)(function)
     finally:
         config.CACHE_DIR = users_folder
 
 
 def inlined(function: Callable[..., Any]) -> Callable[..., Any]:
     """A helper of kernels, merged into each caller: a real call copies seven words for every array argument."""
-    return numba.njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)
+    return _njit(error_model="numpy", forceinline=True, no_cpython_wrapper=True, _nrt=False)(function)

@@ -81,7 +81,7 @@ class Job(Folder):
             remove(leftover)
         partial = self._exit.enter_context(temporary(path.with_name(f".partial-{os.getpid()}-{path.name}")))
         partial.touch()
-        inputs = made_from and {role: [self.key(self.path(role)), file_hash(p)] for role, p in made_from.items()}
+        inputs = {role: [self.key(self.path(role)), file_hash(file)] for role, file in (made_from or {}).items()}
         self._outputs[path] = _Output(partial, inputs or None)
         return partial
 

@@ -67,7 +67,8 @@ class Model:
         except KeyError as error:
             raise WneError(f"no part of {error} is in the vocabulary; try another word") from None
         target = units[: len(positive)].sum(0) - units[len(positive) :].sum(0)
-        asked, found = self.normaliser.words(self.normaliser.lines(queries)).to_list(), []
+        asked = self.normaliser.words(self.normaliser.lines(queries)).to_list()
+        found: list[tuple[str, float]] = []
         for row, cosine in nearest(self.vectors, self._lengths, target, None if fragments else self._wordlike):
             if len(found) == top:
                 break

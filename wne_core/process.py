@@ -43,6 +43,6 @@ def _interrupted(number: int, _: object) -> NoReturn:
     try:
         remove_all()
         show_cursor = b"\x1b[?25h\n" if os.isatty(2) else b""
-        os.write(2, show_cursor + b"interrupted; earlier files are unchanged\n")
+        os.write(2, show_cursor + b"interrupted; run the command again to finish\n")
     finally:
         os._exit(128 + number)

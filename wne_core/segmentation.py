@@ -85,7 +85,7 @@ def spaced(block: str, segmenter: Segmenter, tagged: bool) -> str:
 
 
 def word_table(lines: pl.Series, segmenter: Segmenter, first_line: int = 0) -> pl.DataFrame:
-    """A row for each word: its line, its start and end in that line's characters, and the word; also its tag, if any."""
+    """A row for each word: its line, its start and end in that line's characters, the word, and any state."""
     words = find_words(segmenter, lines)
     ends = np.flatnonzero(words.codes == LINE_END)
     line = np.searchsorted(ends, words.start)

@@ -15,7 +15,7 @@ from wne_core.formats.gold import Segmented
 from wne_core.matching import Dictionary, matched_cuts
 from wne_core.pieces import Piece, pieces, sample, window
 from wne_core.pool import Pool
-from wne_core.predictor import Evidence, Examples, Regression, examples_at, fit, predict, read
+from wne_core.predictor import Evidence, Examples, examples_at, fit, predict, read
 from wne_core.rules import FREE
 from wne_core.word_model import Tally, Totals, posterior, tally
 

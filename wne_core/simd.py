@@ -11,7 +11,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
+
+from wne_core.jit import intrinsic
 
 LANES = 8
 MOST_INPUTS = 6

@@ -41,12 +41,12 @@ class Suffixes(NamedTuple):
 
 
 class Floors(NamedTuple):
-    """What an n-gram needs to be listed: ``count[n]`` occurrences, and ``ewf`` in fixed point.
+    """What an n-gram needs to be listed: ``least[n]`` occurrences, and ``ewf`` in fixed point.
 
-    ``count`` never falls as n grows, and its last index is the greatest length.
+    ``least`` never falls as n grows, and its last index is the greatest length.
     """
 
-    count: np.ndarray
+    least: np.ndarray
     ewf: int = 0
 
 
@@ -72,7 +72,7 @@ def ngrams(partition: int, suffixes: Suffixes, floors: Floors) -> pl.DataFrame:
     """The word, fixed-point ewf and count of a partition's n-grams that reach the floors, in dictionary order."""
     keys = np.empty(int((suffixes.bounds[:, partition + 1] - suffixes.bounds[:, partition]).sum()), np.int64)
     _gather(suffixes.offsets, suffixes.bounds, partition, keys)
-    stack = np.zeros((len(floors.count) + 1, 2), np.int64)
+    stack = np.zeros((len(floors.least) + 1, 2), np.int64)
     walk = _Walk(keys, np.empty_like(keys), stack, np.empty(257, np.int64), np.empty((2**16, 4), np.int64))
     stack[0] = 0, len(keys)
     _sort_by_next(suffixes.text, walk, 0, len(keys), 0)
@@ -132,7 +132,7 @@ def _partition(text: np.ndarray, place: int, partitions: int) -> int:
     if text[place] == LINE_END or text[place + 1] == LINE_END:
         return -1
     mixed = (np.int64(text[place]) * 0x9E3779B1 + np.int64(text[place + 1])) * 0x85EBCA6B
-    return (((mixed >> 16) & 0xFFFF) * partitions) >> 16
+    return int(((mixed >> 16) & 0xFFFF) * partitions) >> 16
 
 
 @kernel
@@ -210,7 +210,7 @@ def _descend(text: np.ndarray, boundary: np.ndarray, floors: Floors, walk: _Walk
         while high < end and keys[high] >> _PLACE_BITS == character:
             high += 1
         stack[depth, 0] = high
-        if character == LINE_END or length >= len(floors.count) or high - low < floors.count[length]:
+        if character == LINE_END or length >= len(floors.least) or high - low < floors.least[length]:
             continue
         ewf, bound = 0, floors.ewf if length == 1 else 0
         if length > 1 and len(boundary):
@@ -222,7 +222,7 @@ def _descend(text: np.ndarray, boundary: np.ndarray, floors: Floors, walk: _Walk
             row = walk.rows[rows]
             row[0], row[1], row[2], row[3] = keys[low] & _PLACE, length, ewf, high - low
             rows += 1
-        if length + 1 < len(floors.count) and high - low >= floors.count[length + 1] and bound >= floors.ewf:
+        if length + 1 < len(floors.least) and high - low >= floors.least[length + 1] and bound >= floors.ewf:
             _sort_by_next(text, walk, low, high, length)
             depth += 1
             stack[depth, 0], stack[depth, 1] = low, high

@@ -95,7 +95,7 @@ def _trace_back(
     place = first = len(text)
     while place > 0:
         arc, end = choice[place], place
-        word, place = (arcs.word[arc], arcs.start[arc]) if arc >= 0 else (np.int32(-1), np.int32(place - 1))
+        word, place = (int(arcs.word[arc]), int(arcs.start[arc])) if arc >= 0 else (-1, place - 1)
         if text[place] == LINE_END if arc < 0 else uniform(state) < chances[word, KEEP]:
             first -= 1
             path.start[first], path.end[first], path.word[first] = place, end, word

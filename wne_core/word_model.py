@@ -1,6 +1,6 @@
 """Re-estimation of the boundaries with a word model and a spelling model.
 
-A span w scores U(w) ** 0.5 * H(w) ** 0.75 * Q(w) * a bonus per word, and a segmentation scores the product of its spans:
+A span w scores U(w) ** 0.5 * H(w) ** 0.75 * Q(w) * a bonus, and a segmentation scores the product of its spans:
 
 - H, the spelling model: the probability of the length, times that of each character given its place in the word;
 - U, the word model: w's ewf less one average occurrence, raised or lowered by its nVBE, backed off to H;

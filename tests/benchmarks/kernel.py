@@ -29,6 +29,11 @@ def touch_rows(weights, rows):
             row[column] += np.float32(1e-6)
 
 
+def train_all(plans, steps, corpus, weights):
+    for plan, step in zip(plans, steps, strict=True):
+        train_plan(plan, step, corpus, weights)
+
+
 def seconds(function, *args):
     function(*args)
     start = time.perf_counter()
@@ -69,12 +74,20 @@ def kernel(root):
                 )
                 seen.update(plan[first:at])
             distinct += len(seen)
-        spent = seconds(
-            lambda *shared: list(map(lambda p, s: train_plan(p, s, *shared), plans, steps)), corpus, weights
-        )  # noqa: B023, C417
+        spent = seconds(train_all, plans, steps, corpus, weights)
         random_rows = np.random.default_rng(0).integers(len(weights), size=10**6)
         limit = len(random_rows) / seconds(touch_rows, weights, random_rows)
         flops = 6 * dim * pairs / spent
-        rows.append({"preset": name, "dim": dim, "GFLOP/s": flops / 1e9, "FMA limit": peak / 1e9, "share of FMA": flops / peak,
-                     "M rows/s": distinct / spent / 1e6, "row limit": limit / 1e6, "share of rows": distinct / spent / limit})  # fmt: skip
+        rows.append(
+            {
+                "preset": name,
+                "dim": dim,
+                "GFLOP/s": flops / 1e9,
+                "FMA limit": peak / 1e9,
+                "share of FMA": flops / peak,
+                "M rows/s": distinct / spent / 1e6,
+                "row limit": limit / 1e6,
+                "share of rows": distinct / spent / limit,
+            }
+        )
     publish(root, "kernel", rows)

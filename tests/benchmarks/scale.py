@@ -101,11 +101,10 @@ def cluster(root):
         }
 
     with LocalCluster(n_workers=4, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
-        remote = ["--cluster", local.scheduler_address]
+        remote, sizes = ["--cluster", local.scheduler_address], ["--epochs", "4", "--dim", "64"]
         for seed in (1, 2, 3):
             for name, options in (("one machine", []), ("4 workers", remote)):
-                rows.append(measured(name, seed, wne(work, "embed", "--epochs", 5, "--seed", seed, *options).log))
-                print(rows[-1], flush=True)
+                rows.append(measured(name, seed, wne(work, "embed", *sizes, "--seed", seed, *options).log))
         for name, rule in (
             ("summed", lambda squares, _: 1 + 0 * squares),
             ("averaged", lambda squares, _: 0.25 + 0 * squares),
@@ -116,7 +115,7 @@ def cluster(root):
             from wne_core.command import application
 
             rounds.share_of_sum = rule
-            result = CliRunner().invoke(application(*COMMANDS), ["embed", "-w", str(work), "--epochs", "5", *remote])
+            result = CliRunner().invoke(application(*COMMANDS), ["embed", "-w", str(work), *sizes, *remote])
             rows.append({"run": f"{name}: diverged"} if "diverged" in result.stderr else measured(name, 1))
     publish(root, "cluster", rows)
 

@@ -29,7 +29,7 @@ def dictionary_scores(subject: Subject, curve: pl.DataFrame) -> list[Score]:
 
 
 def plot_curves(path: Path, curves: dict[str, dict[str, pl.DataFrame]]) -> None:
-    """A panel for each dictionary and a line for each model, as in the paper's Figure 2. A star marks the greatest K."""
+    """A panel for each dictionary and a line for each model, as in Figure 2. A star marks the greatest K."""
     try:
         from matplotlib.figure import Figure
     except ImportError:

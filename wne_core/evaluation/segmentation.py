@@ -11,7 +11,9 @@ from wne_core.formats.gold import Segmented, as_written, locate, read_gold
 from wne_core.segmentation import load_segmenter, model_cuts
 
 
-def precision_recall(correct: int, predicted: int, gold: int) -> dict[str, float]:
+def precision_recall(*found: np.ndarray) -> dict[str, float]:
+    """From three masks: of what is correct, what was predicted and what is in the gold."""
+    correct, predicted, gold = (int(np.count_nonzero(mask)) for mask in found)
     return {
         "precision": correct / max(predicted, 1),
         "recall": correct / max(gold, 1),
@@ -20,15 +22,15 @@ def precision_recall(correct: int, predicted: int, gold: int) -> dict[str, float
 
 
 def segmentation_scores(gold: Segmented, cuts: np.ndarray) -> dict[str, float]:
-    """Boundaries count inside lines only, as in Xu et al. A word is right if both its edges are, with no cut between."""
+    """Boundaries count inside lines only, as in Xu et al. A right word has both edges and no cut between."""
     ends = gold.text == LINE_END
     edge = ends | np.append(True, ends[:-1])
     cuts, truth = cuts | edge, gold.cuts | edge
-    boundary = precision_recall(*(np.count_nonzero(found & ~edge) for found in (cuts & truth, cuts, truth)))
+    boundary = precision_recall(*(found & ~edge for found in (cuts & truth, cuts, truth)))
     either = np.flatnonzero(cuts | truth)
     agreed = (cuts & truth)[either]
-    right = np.count_nonzero(agreed[:-1] & agreed[1:] & ~ends[either[:-1]])
-    word = precision_recall(right, np.count_nonzero(cuts & ~ends), np.count_nonzero(truth & ~ends))
+    right = agreed[:-1] & agreed[1:] & ~ends[either[:-1]]
+    word = precision_recall(right, cuts & ~ends, truth & ~ends)
     return {
         f"{unit} {name}": value
         for unit, scores in (("boundary", boundary), ("word", word))

@@ -33,7 +33,7 @@ def analogy_scores(subjects: Sequence[Subject], questions: pl.DataFrame) -> list
             a, b, c, d = block.T
             cosines = (vectors[b] - vectors[a] + vectors[c]) @ vectors.T
             np.put_along_axis(cosines, block[:, :3], -np.inf, axis=1)
-            right += np.count_nonzero(cosines.argmax(1) == d)
+            right += int(np.count_nonzero(cosines.argmax(1) == d))
         scores += [Score(subject.name, "accuracy", right / len(asked)), Score(subject.name, "questions", len(asked))]
     return scores
 

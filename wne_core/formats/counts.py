@@ -13,10 +13,10 @@ from wne_core.trie import Trie, TrieBuilder
 
 
 class Counts(NamedTuple):
-    """``count`` has an element for each node: 0 for an n-gram that is not listed."""
+    """``frequency`` has an element for each node: 0 for an n-gram that is not listed."""
 
     trie: Trie
-    count: np.ndarray
+    frequency: np.ndarray
 
 
 def read_counts(

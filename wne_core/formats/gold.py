@@ -48,7 +48,7 @@ def gold_blocks(path: Path, normaliser: Normaliser) -> Iterator[Segmented]:
     spaces = 0
     for block in read_blocks(path):
         codes = normaliser._replace(strip_spaces=False).text(split_lines(block.text))
-        spaces += np.count_nonzero(codes == SPACE)
+        spaces += int(np.count_nonzero(codes == SPACE))
         yield from_words(codes).lines(np.flatnonzero(np.diff(line_starts(codes)) > 1))
     if not spaces:
         raise WneError(f"{path}: not segmented; put a space between the words of each line")

@@ -56,7 +56,8 @@ def _decoded(path: Path, encoding: str, size: int, prompt: bool) -> Iterator[str
     try:
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("wne-mark"), translate=True)
         with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as stream:
-            read, held = stream.read1 if prompt else stream.read, []  # type: ignore[attr-defined]
+            read = stream.read1 if prompt else stream.read  # type: ignore[attr-defined]
+            held: list[str] = []
             while data := read(size):
                 lines, end, rest = decoder.decode(data).rpartition("\n")
                 if end:
@@ -71,12 +72,13 @@ def _decoded(path: Path, encoding: str, size: int, prompt: bool) -> Iterator[str
         raise WneError(f"{path}: not {encoding} ({error}); name the right --encoding") from None
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise WneError(f"{path}: {error.strerror}; give the path of a readable file") from None
-    except (OSError, EOFError, lzma.LZMAError, zlib.error, *_library_errors()) as error:
+    except _damage_errors() as error:
         raise WneError(f"{path}: damaged or cut short ({error}); get a whole copy") from None
 
 
-def _library_errors() -> list[type[Exception]]:
-    """The error types of the decompressors that xopen has loaded."""
+def _damage_errors() -> tuple[type[Exception], ...]:
+    """xopen passes on the error type of whichever decompressor it has loaded."""
     names = {"isal.isal_zlib": "error", "zlib_ng.zlib_ng": "error"}
     names |= {"backports.zstd": "ZstdError", "compression.zstd": "ZstdError"}
-    return [getattr(sys.modules[module], name) for module, name in names.items() if module in sys.modules]
+    loaded = (getattr(sys.modules[module], name) for module, name in names.items() if module in sys.modules)
+    return (OSError, EOFError, lzma.LZMAError, zlib.error, *loaded)

@@ -49,7 +49,7 @@ def _kiwi(words: pl.DataFrame) -> pl.DataFrame:
     return _columns(words.filter(~_WORD.str.contains(r"^#|\$$")), [_WORD, "NNP", score])
 
 
-def _columns(words: pl.DataFrame, fields: list[pl.Expr | str | int]) -> pl.DataFrame:
+def _columns(words: pl.DataFrame, fields: list[object]) -> pl.DataFrame:
     columns = {str(k): field if isinstance(field, pl.Expr) else pl.lit(field) for k, field in enumerate(fields)}
     return words.with_columns(**columns).drop("word")
 

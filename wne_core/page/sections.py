@@ -115,7 +115,8 @@ def _loss(folder: Folder) -> str:
     points = " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(x, y, strict=True))
     labels = [(52, 20, f"{loss.max():.2f}"), (52, 188, f"{loss.min():.2f}"), (780, 212, f"epoch {epoch.max():g}")]
     texts = "".join(f'<text x="{a}" y="{b}">{label}</text>' for a, b, label in labels)
-    return f'<p>Mean loss of a pair.</p><svg viewBox="0 0 800 220"><path d="M60 10V195H785"/><polyline points="{points}"/>{texts}</svg>'
+    drawing = f'<path d="M60 10V195H785"/><polyline points="{points}"/>{texts}'
+    return f'<p>Mean loss of a pair.</p><svg viewBox="0 0 800 220">{drawing}</svg>'
 
 
 def _map(folder: Folder) -> str:
