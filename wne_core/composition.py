@@ -16,7 +16,8 @@ from wne_core.pool import Pool
 _CONTEXT_SHARE, _WHITENING = 0.3, 0.2
 _LONGEST_PART = 3
 _PART_SHARE, _FAMILY_SHARE, _FAMILY_PRIOR = 0.8, 1.2, 7
-_RARE = 100
+# Parts weigh 1.5 in a word that is never seen, and 0.2 in a frequent one, whose neighbours they would only blur.
+_FREQUENT_MIX, _RARE_MIX, _RARE = 0.2, 1.3, 80
 _STEP, _SAMPLE = 2**13, 40_000
 
 
@@ -42,7 +43,7 @@ def compose(
     by_part = np.argsort(part, kind="stable")
     members, families = word[by_part], part[by_part]
     family_weights = _FAMILY_SHARE * trust[members] / (np.bincount(part, trust[word]) + _FAMILY_PRIOR)[families]
-    part_weights = (0.5 + _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
+    part_weights = (_FREQUENT_MIX + _RARE_MIX * _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
 
     def gather_families(block: slice) -> None:
         own, contexts[block] = (

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 # An n-gram is listed if it is a word in this share of its occurrences, and is seen often enough to have a fair vector.
-_LEAST_SHARE, _LEAST_EWF = 0.25, 2.5
+_LEAST_SHARE, _LEAST_EWF = 0.25, 8
 _OVERLAPPING_SHARE = 0.7
 
 
