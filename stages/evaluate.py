@@ -54,7 +54,9 @@ def evaluate(
         raise WneError(f"{plot}: --plot draws the curves of --dictionary; give that, and end the name in .png or .svg")
     normaliser = job.normaliser
     sources = {str(path): Folder(path) if path.is_dir() else path for path in compare or []}
-    subjects = [Subject(name, source, normaliser) for name, source in ({str(job.workdir): job} | sources).items()]
+    if not sources or any(map(job.has, ("text", "words", "model", "vocab", "vectors"))):
+        sources = {str(job.workdir): job} | sources
+    subjects = [Subject(name, source, normaliser) for name, source in sources.items()]
     results: list[tuple[str, Path, list[Score]]] = []
 
     for path in gold or []:
@@ -83,6 +85,8 @@ def evaluate(
         scores = category_scores(subjects, table, job.pool, sample=category_sample, seed=seed, full=job.paper)
         results.append(("categories", path, scores))
 
+    if not any(scores for *_, scores in results):
+        raise WneError(f"{job.workdir}: --gold scores work folders; name one with --workdir or --compare")
     paths = {path for _, path, _ in results}
     names = {path: path.name if sum(path.name == other.name for other in paths) == 1 else str(path) for path in paths}
     rows = [(task, names[path], *score[:2], float(score.value)) for task, path, scores in results for score in scores]

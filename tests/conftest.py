@@ -4,6 +4,8 @@ import os
 import shutil
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
+if worker := os.environ.get("PYTEST_XDIST_WORKER"):  # Numba's cache index has no lock
+    os.environ["NUMBA_CACHE_DIR"] = os.path.expanduser(f"~/.cache/wne-tests/{worker}")
 for name in [name for name in os.environ if name.startswith("WNE_") and name != "WNE_TEST_DATA"]:
     del os.environ[name]
 

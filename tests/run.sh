@@ -3,4 +3,4 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 extras="[test]" source ./environment.sh
-python -m pytest "$@"
+python -m pytest --numprocesses auto --maxprocesses 4 "$@"

@@ -67,6 +67,7 @@ def test_similarity_and_analogy_use_what_all_models_cover(tmp_path):
     ]
     found = results(work, "--analogy", written(tmp_path / "q.txt", ": part\na b c d\na b c x\n"), "--compare", other)
     assert [found[model, metric] for model in ("a", "b.vec") for metric in ("accuracy", "coverage")] == [1, 0.5, 0, 0.5]
+    assert results(tmp_path / "empty", "--similarity", pairs, "--compare", other)["b.vec", "spearman"] == -1
     assert "line 1" in refused(work, "evaluate", "--analogy", written(tmp_path / "q.txt", "a b c\n"))
     assert "b.vec" in refused(work, "evaluate", "--similarity", pairs, "--compare", written(other, "5 2\na 1 0\n"))
 

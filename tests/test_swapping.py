@@ -66,6 +66,7 @@ def test_awkward_words_survive(tmp_path):
         "云计算 5 n\nA股 nz\nNew York 3\n",
         '云计算,1285,1285,5000,名詞,一般,*,*,*,*,a,b,c\n"A股",,,10,名詞\nNew York,0,0,-3,名詞\n',
         "云计算\tNNP\t0\nA股\tNNP\nNew York\tNNP\n",
+        "My words\nWord\n云计算\nA股\nNew York\n",
         "Score,Word\n1,云计算\n2,A股\n3,New York\n",
     ],
 )

@@ -9,6 +9,7 @@ import polars as pl
 from corpora import DATA, read_lines
 from harness import peer, pipeline, publish, scores, value, wne
 
+import wne_core
 from wne_core.formats.word2vec import read_word2vec, write_word2vec
 from wne_core.neighbours import unit_rows
 
@@ -144,3 +145,16 @@ def seeds(root):
         if not (out / f"gensim-{seed}.bin").exists():
             peer("gensim", "zh", out / "cut.txt", out, "--cut", out / "cut.txt", "--seed", seed)
     publish(root, "seeds", vector_scores(work, "zh", others + [out / f"gensim-{seed}.bin" for seed in (1, 2, 3)]))
+
+
+def continuing(root):
+    """How far old words move when the vectors of ``zh50`` are continued on shop reviews."""
+    work, rows = root / "continued", []
+    pipeline(work, DATA / "zh/reviews.raw.txt.xz", until="build-lattice")
+    wne(work, "embed", "--init-from", root / "zh50")
+    old, new = wne_core.load(root / "zh50"), wne_core.load(work)
+    shared = old.words.filter(new.rows(old.words) >= 0)
+    for name, words in (("all old words", shared), ("the 1,000 most frequent", shared[:1000])):
+        cosines = (old.unit_vectors(old.rows(words)) * new.unit_vectors(new.rows(words))).sum(1)
+        rows.append({"words": name, "mean cosine": cosines.mean(), "5th percentile": np.percentile(cosines, 5)})
+    publish(root, "continuing", rows)

@@ -115,8 +115,8 @@ def find_header(text: str, required: Sequence[str], separators: str = "\t,;") ->
     for number, line in enumerate(lines):
         for separator in separators:
             names = [name.strip().lower() for name in next(csv.reader([line], delimiter=separator), [])]
-            # A lone "word" in the middle of a list is a word.
-            alone_in_list = len(names) == 1 and number > 0 and lines[number - 1].strip()
+            # A lone "word" is a header under a short title or a blank line, and otherwise a word of a list.
+            alone_in_list = len(names) == 1 and number > 2 and lines[number - 1].strip()
             if set(required) <= set(names) and not alone_in_list:
                 return Header(names, separator, number + 1)
     return None

@@ -31,7 +31,7 @@ def _lines(path: Path, encoding: str | None) -> pl.Series:
     line = pl.col("line")
     lines = pl.DataFrame({"line": split_lines(text)}).select(line.str.strip_chars())
     # In a plain list of phrases, "iPhone 15" is a word; in a jieba dictionary, 15 is a frequency.
-    unspaced = line.str.contains(r"^[^ ]*[^\x00-\x7f][^ ]* ") | (line.str.contains(_JIEBA).mean() > 0.5)
+    unspaced = line.str.contains(r"^[^ ]*\p{Han}[^ ]* ") | (line.str.contains(_JIEBA).mean() > 0.5)
     entry = pl.when(unspaced).then(line.str.extract(_JIEBA))
     word = pl.coalesce(line.str.extract(r"^([^\t]*)\t"), line.str.extract(_MECAB), entry, line)
     return lines.select(word).select(unquoted(line)).to_series()
