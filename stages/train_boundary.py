@@ -36,6 +36,7 @@ def train_boundary(
     Example: wne train-boundary --segmenter jieba --sample 0.01 -w work
     """
     from functools import partial
+    from importlib import import_module
 
     import numpy as np
 
@@ -76,8 +77,10 @@ def train_boundary(
 
     longest = max(2 * window, 0 if job.paper else LONGEST_WORD)
     counts = read_counts(job.input("counts"), job.normaliser_for("counts"), pool, max_length=longest)
+    imported = pool.start(import_module, "sklearn.linear_model")  # half a second, beside the serial entropy pass
     evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=not job.paper)
     autonomy = np.zeros(0) if job.paper else add_entropies(counts, evidence.statistics, pool)
+    imported.result()
     teacher = Teacher(evidence, autonomy, text, pool)
     model = teacher.from_labels(labelled) if labelled else teacher.from_raw_text(dictionary)
 

@@ -77,7 +77,22 @@ class Pool:
 
     def locally(self, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
         """Run work that writes to this process's arrays on this machine's threads."""
-        return list(self._threads.map(work, items))
+        return [future.result() for future in [self.start(work, item) for item in items]]
+
+    def start(self, work: Callable[..., T], *args: Any) -> Future[T]:
+        """Begin work on one of this machine's threads. With one thread in all, that is the caller's."""
+        if self.workers > 1:
+            return self._threads.submit(work, *args)
+        done: Future[T] = Future()
+        done.set_result(work(*args))
+        return done
+
+    def ahead(self, items: Iterator[T]) -> Iterator[T]:
+        """The items, each made while the caller uses the one before."""
+        coming = self.start(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = self.start(next, items, None)
+            yield item
 
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
         """A new array: in memory while the budget lasts, then mapped from a scratch file."""
@@ -107,4 +122,4 @@ class Pool:
         self._allowance += size
 
     def _submitter(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Callable[[Any], Any]:
-        return lambda item: self._threads.submit(task, item, *shared)
+        return lambda item: self.start(task, item, *shared)

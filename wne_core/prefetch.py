@@ -9,15 +9,19 @@ from numba.core import cgutils
 from wne_core.jit import intrinsic
 
 
+def emit_prefetch(builder: Any, address: Any) -> None:
+    pointer, int32 = ir.PointerType(ir.IntType(8)), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [pointer, int32, int32, int32])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.bitcast(address, pointer), int32(0), int32(3), int32(1)])
+
+
 @intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
     """Start loading element ``index`` of the flattened ``array``. An index out of range does no harm."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        pointer, int32 = ir.PointerType(ir.IntType(8)), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, int32, int32, int32])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [builder.bitcast(builder.gep(data, [args[1]]), pointer), int32(0), int32(3), int32(1)])
+        emit_prefetch(builder, builder.gep(data, [args[1]]))
 
     return types.void(array, types.int64), emit

@@ -8,14 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wne_core.jit import inlined, kernel
-from wne_core.prefetch import prefetch
+from wne_core.jit import kernel
 from wne_core.simd import LANES, MOST_INPUTS, apply_steps, sigmoid_scores
 
 # A batch is this header, then the rows of its inputs, contexts and negatives.
 INPUTS, CONTEXTS, NEGATIVES, KIND, HEADER = range(5)
 _LOSS_EVERY = 64
-_CACHE_LINE = 16
 
 
 class Loss(NamedTuple):
@@ -44,8 +42,6 @@ def _train(weights: np.ndarray, plan: np.ndarray, rates: np.ndarray, table: np.n
         inputs, contexts = plan[at + INPUTS], plan[at + CONTEXTS]
         outputs, rate, first = contexts + plan[at + NEGATIVES], rates[plan[at + KIND]], at + HEADER
         at = first + inputs + outputs
-        if at < len(plan):
-            _fetch(weights, plan, at)
         sigmoid_scores(weights, plan, first, inputs, outputs, table)
         if number % _LOSS_EVERY == 0:
             pairs += inputs * contexts
@@ -56,13 +52,6 @@ def _train(weights: np.ndarray, plan: np.ndarray, rates: np.ndarray, table: np.n
             table[k] = rate * (np.float32(1) - table[k])
         for k in range(np.uint32(inputs * contexts), np.uint32(inputs * outputs)):
             table[k] *= -rate * np.float32(contexts)
-        apply_steps(weights, plan, first, inputs, outputs, table)
+        coming = plan[at + INPUTS] + plan[at + CONTEXTS] + plan[at + NEGATIVES] if at < len(plan) else 0
+        apply_steps(weights, plan, first, inputs, outputs, table, at + HEADER, at + HEADER + coming)
     return loss, pairs
-
-
-@inlined
-def _fetch(weights: np.ndarray, plan: np.ndarray, at: int) -> None:
-    width = weights.shape[1]
-    for k in range(at + HEADER, at + HEADER + plan[at + INPUTS] + plan[at + CONTEXTS] + plan[at + NEGATIVES]):
-        for column in range(0, width, _CACHE_LINE):
-            prefetch(weights, plan[k] * width + column)

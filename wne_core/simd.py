@@ -13,8 +13,10 @@ from numba import types
 from numba.core import cgutils
 
 from wne_core.jit import intrinsic
+from wne_core.prefetch import emit_prefetch
 
 LANES = 8
+_CACHE_LINE = 16
 MOST_INPUTS = 6
 # How many outputs are scored together, and how many vectors of a row are updated together, by the number of inputs.
 # Each choice keeps enough independent sums in flight within 16 registers.
@@ -33,7 +35,7 @@ class _Emitter:
             context.make_array(signature.args[k])(context, builder, args[k]) for k in (0, 1, 5)
         )
         self.height, self.width = cgutils.unpack_tuple(builder, self.matrix.shape)
-        self.context = context
+        self.context, self.args = context, args
 
     def row(self, number: Any) -> Any:
         b = self.builder
@@ -116,11 +118,22 @@ def _emit_scores(e: _Emitter, count: int) -> None:
             e.store(_sigmoid(e, scores), e.table.data, b.add(b.mul(output, _INT64(count)), _INT64(start)))
 
 
+def _emit_fetch(e: _Emitter, column: Any, lanes: int) -> None:
+    """Prefetch these columns of the coming rows. A little at a time overlaps with the arithmetic; all at once stalls."""
+    b = e.builder
+    with b.if_then(b.icmp_signed("==", b.and_(column, _INT64(_CACHE_LINE - 1)), _INT64(0))):
+        for place in e.loop(e.args[6], e.args[7], 1):
+            row = e.row(b.sub(place, e.first))
+            for offset in range(0, lanes, _CACHE_LINE):
+                emit_prefetch(b, b.gep(row, [b.add(column, _INT64(offset))]))
+
+
 def _emit_update(e: _Emitter, count: int) -> None:
     b, wide = e.builder, LANES * _VECTORS_AT_ONCE[count]
     inputs, split = [e.row(_INT64(i)) for i in range(count)], b.sub(e.width, b.srem(e.width, _INT64(wide)))
     for start, stop, lanes in ((_INT64(0), split, wide), (split, e.width, LANES))[: 1 + (wide > LANES)]:
         for column in e.loop(start, stop, lanes):
+            _emit_fetch(e, column, lanes)
             xs, changes = [e.load(row, column, lanes) for row in inputs], e.sums(count, lanes)
             for output in e.loop(_INT64(0), e.outputs, 1):
                 row = e.row(b.add(output, _INT64(count)))
@@ -157,6 +170,11 @@ def sigmoid_scores(_: Any, matrix: Any, rows: Any, first: Any, inputs: Any, outp
 
 
 @intrinsic
-def apply_steps(_: Any, matrix: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any) -> Any:
-    """For each pair, add its step in ``table`` times the output to the input, and times the input to the output."""
-    return types.void(matrix, rows, *[types.int64] * 3, table), _for_each_count(_emit_update)
+def apply_steps(
+    _: Any, matrix: Any, rows: Any, first: Any, inputs: Any, outputs: Any, table: Any, start: Any, stop: Any
+) -> Any:
+    """For each pair, add its step in ``table`` times the output to the input, and times the input to the output.
+
+    Meanwhile the rows ``rows[start:stop]`` are fetched into the cache.
+    """
+    return types.void(matrix, rows, *[types.int64] * 3, table, types.int64, types.int64), _for_each_count(_emit_update)

@@ -95,7 +95,7 @@ def centred(path):
     return output
 
 
-def vector_scores(work, language, others, *, centre=True):
+def vector_scores(work, language, others, tasks=("--similarity", "--analogy", "--categories", "--classification")):
     """A row for each score and a column for each model. A peer gets the better of its plain and centred vectors."""
     patterns = {
         "--similarity": "*.sim.tsv",
@@ -104,12 +104,9 @@ def vector_scores(work, language, others, *, centre=True):
         "--classification": "*.cls.tsv",
     }
     options = [
-        part
-        for option, pattern in patterns.items()
-        for path in sorted((DATA / language).glob(pattern))
-        for part in (option, path)
+        part for option in tasks for path in sorted((DATA / language).glob(patterns[option])) for part in (option, path)
     ]
-    files = [file for path in others for file in ([path, centred(path)] if centre and path.is_file() else [path])]
+    files = [file for path in others for file in ([path, centred(path)] if path.is_file() else [path])]
     table = scores(
         work,
         *options,
@@ -144,7 +141,8 @@ def seeds(root):
         (others[-1] / "vocab.tsv").write_bytes((work / "vocab.tsv").read_bytes())
         if not (out / f"gensim-{seed}.bin").exists():
             peer("gensim", "zh", out / "cut.txt", out, "--cut", out / "cut.txt", "--seed", seed)
-    publish(root, "seeds", vector_scores(work, "zh", others + [out / f"gensim-{seed}.bin" for seed in (1, 2, 3)]))
+    others += [out / f"gensim-{seed}.bin" for seed in (1, 2, 3)]
+    publish(root, "seeds", vector_scores(work, "zh", others, ("--similarity", "--categories")))
 
 
 def continuing(root):

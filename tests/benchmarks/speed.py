@@ -30,7 +30,9 @@ def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext"), scored=
     costs = {tool: total([cut, peer(tool, language, path, out, "--cut", out / "cut.txt")]) for tool in rivals}
     publish(root, f"speed-{name}", [versus(name, total(stages.values()), tool, cost) for tool, cost in costs.items()])
     if scored:
-        publish(root, f"quality-{name}", vector_scores(root / name, language, [out / f"{tool}-1.bin" for tool in rivals]))
+        publish(
+            root, f"quality-{name}", vector_scores(root / name, language, [out / f"{tool}-1.bin" for tool in rivals])
+        )
 
 
 def paper_epoch(root):
@@ -68,7 +70,7 @@ def vocabulary(root):
 
 
 def threads(root):
-    costs = [pipeline(root / "threads", corpus(root, "zh", 50), threads=n, WNE_EPOCHS="2") for n in (1, 2)]
+    costs = [pipeline(root / "threads", corpus(root, "zh", 50), threads=n) for n in (1, 2)]
     seconds = {stage: [cost[stage].seconds for cost in costs] for stage in STAGES}
     publish(
         root,
@@ -85,7 +87,9 @@ def commands(root):
     text.write_bytes(b"\n".join(corpus(root, "zh", 100).read_bytes()[-20 * 10**6 :].split(b"\n")[1:]))
     python = partial(run, sys.executable, "-c")
     ours = wne(work, "segment", text)
-    rjieba = python(f"import rjieba\nfor line in open({str(text)!r}): print(*rjieba.cut(line))")
+    rjieba = python(
+        f"import rjieba, sys\nfor line in open({str(text)!r}): sys.stdout.write(' '.join(rjieba.cut(line)))"
+    )
     rows = [
         versus("segment 20 MB", ours, "jieba, all cores", peer("cut", "zh", text, root / "cut")),
         versus("segment 20 MB", ours, "rjieba", rjieba),

@@ -25,11 +25,14 @@ def read_counts(
     """The rows that are short and frequent enough."""
     builder = TrieBuilder(path.stat().st_size // (10 + 10 * min_count), pool.zeros)
     count = np.zeros(1, np.float32)
-    for table in table_blocks(path, ["ngram", "count"]):
+
+    def checked(table: pl.DataFrame) -> pl.DataFrame:
         table = table.with_columns(numbers(path, table, "count", whole=True))
         if normaliser:
             table = distinct_words(path, table, normaliser, "ngram")
-        table = table.filter(pl.col("count") >= min_count, pl.col("ngram").str.len_chars() <= max_length)
+        return table.filter(pl.col("count") >= min_count, pl.col("ngram").str.len_chars() <= max_length)
+
+    for table in pool.ahead(map(checked, table_blocks(path, ["ngram", "count"]))):
         nodes = builder.add(table["ngram"])
         if builder.size > len(count):
             count, earlier = pool.zeros(builder.capacity, np.float32), count
