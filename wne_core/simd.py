@@ -119,7 +119,7 @@ def _emit_scores(e: _Emitter, count: int) -> None:
 
 
 def _emit_fetch(e: _Emitter, column: Any, lanes: int) -> None:
-    """Prefetch these columns of the coming rows. A little at a time overlaps with the arithmetic; all at once stalls."""
+    """Prefetch these columns of the coming rows. A little at a time overlaps with the work; all at once stalls."""
     b = e.builder
     with b.if_then(b.icmp_signed("==", b.and_(column, _INT64(_CACHE_LINE - 1)), _INT64(0))):
         for place in e.loop(e.args[6], e.args[7], 1):
