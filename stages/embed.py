@@ -36,6 +36,7 @@ def embed(
     Example: wne embed --dim 100 --epochs 10 -w work
     """
     import numpy as np
+    from threadpoolctl import threadpool_limits
 
     from wne_core import composition
     from wne_core.codepoints import encode
@@ -83,7 +84,8 @@ def embed(
     vectors = trainer.vectors
     if compose or (compose is None and not job.paper):
         ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
-        composition.compose(trainer.blocks[0], trainer.blocks[-1], ewf, encode(vocab["word"]), vocabulary, job.pool)
+        with threadpool_limits(1):  # the pool has the cores, and BLAS rounds by its number of threads
+            composition.compose(trainer.blocks[0], trainer.blocks[-1], ewf, encode(vocab["word"]), vocabulary, job.pool)
     kept = earlier.align(vectors, vocab) if earlier else None
 
     blocks = (vectors[start : start + 2**14] for start in range(0, len(vectors), 2**14))
