@@ -26,7 +26,7 @@ def resaved(path, style):
         "excel": lambda: "\ufeff" + table.to_csv(sep="\t", index=False, lineterminator="\r\n"),
         "pandas": lambda: table[table.columns[::-1]].assign(note="a\nb").to_csv(sep="\t", quoting=1),
         "titled": lambda: (
-            "My list\t\n\n" + table.rename(columns=str.upper).to_csv(sep="\t", index=False).replace("\n", "\n\t\n")
+            "My list\t\n\n" + table.rename(columns=str.upper).to_csv(sep="\t", index=False).replace("\n", "\n\t\n  \n")
         ),
         "csv": lambda: table.to_csv(sep=";", index=False),
     }[style]()

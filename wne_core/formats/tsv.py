@@ -72,7 +72,7 @@ def table_blocks(
     body = Block(first.text.split("\n", header.lines)[-1], header.lines + 1)
     for block in _whole_rows(itertools.chain([body], blocks)):
         rows = _parse(path, block, header).select(*(pl.col(str(header.names.index(n))).alias(n) for n in wanted))
-        rows = rows.with_row_index("line", block.line).filter(pl.any_horizontal(pl.col(wanted) != ""))
+        rows = rows.with_row_index("line", block.line).filter(pl.any_horizontal(pl.col(wanted).str.strip_chars() != ""))
         for name in required:
             reject(path, rows, pl.col(name).fill_null("") == "", f"the {name} is empty; fill it in or delete the row")
         yield rows
