@@ -45,10 +45,9 @@ def train_boundary(
     from wne_core.codepoints import to_string
     from wne_core.console import glimpse
     from wne_core.entropy import add_entropies, log_frequencies
-    from wne_core.formats.boundary import read_boundary
     from wne_core.formats.counts import read_counts
     from wne_core.formats.model import write_model
-    from wne_core.formats.npy import write_array
+    from wne_core.formats.npy import open_array, write_array
     from wne_core.formats.words import read_words
     from wne_core.matching import dictionary_of, matched_cuts
     from wne_core.predictor import LONGEST_WORD, evidence_of
@@ -93,9 +92,9 @@ def train_boundary(
     write_array(output, blocks, np.float32)
     write_model(lambda name: job.output(job.path("model") / name), model, job.normaliser)
 
-    cuts = read_boundary(output, text)[:100_000] > 0.5
+    cuts = open_array(output, "f", 1, "run wne train-boundary again")[:200] > 0.5
     job.commit(f"learnt from {f'{len(labelled.text):,} labelled characters' if labelled else 'raw text alone'}")
-    glimpse("first words", [to_string(word) for word in np.split(text[:200], np.flatnonzero(cuts[1:200]) + 1)])
+    glimpse("first words", [to_string(word) for word in np.split(text[:200], np.flatnonzero(cuts[1:]) + 1)])
 
 
 if __name__ == "__main__":

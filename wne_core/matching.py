@@ -71,9 +71,8 @@ def piece_tokens(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> Toke
 
 def count_matches(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> np.ndarray:
     """How often each word is a token in a piece."""
-    return np.bincount(piece_tokens(piece, text, dictionary).word - EDGE, minlength=len(dictionary.length) - EDGE)[
-        -EDGE:
-    ]
+    word = piece_tokens(piece, text, dictionary).word
+    return np.bincount(word[word >= 0], minlength=len(dictionary.length))
 
 
 @kernel
