@@ -34,13 +34,11 @@ def export(
 
     Example: wne export --format jieba --words review.xlsx --output userdict.txt -w work
     """
-    from wne_core.exporting import VECTOR_FORMATS, write_export
+    from wne_core.exporting import VECTOR_FORMATS, Choice, write_export
     from wne_core.formats.wordlist import read_wordlist
 
     chosen = read_wordlist(words, job.normaliser) if words else None
-    written, skipped = write_export(
-        job, output, format, chosen, top=top, min_count=min_count, match=match, only_words=only_words
-    )
+    written, skipped = write_export(job, output, format, Choice(chosen, top, min_count, match, only_words))
     reason = "that have no vector" if format in VECTOR_FORMATS else f"that {format} cannot use"
     job.commit(f"{written:,} words for {format}" + (f", skipped {skipped:,} {reason}" if skipped else ""))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import polars as pl
 
-from wne_core.exporting import write_export
+from wne_core.exporting import Choice, write_export
 from wne_core.folder import Folder
 from wne_core.formats.wordlist import read_wordlist
 from wne_core.job import Job, Shared
@@ -50,9 +50,7 @@ def export(
     elif words is not None:
         chosen = job.normaliser.words(job.normaliser.lines(words)).unique(maintain_order=True).alias("word")
     with job.running(exclusive=False):
-        written, _ = write_export(
-            job, Path(output), format, chosen, top=top, min_count=min_count, match=match, only_words=only_words
-        )
+        written, _ = write_export(job, Path(output), format, Choice(chosen, top, min_count, match, only_words))
         job.commit()
     return written
 

@@ -33,7 +33,7 @@ def alone(row: np.ndarray) -> np.ndarray:
 
 def prefix_chain(dictionary: Dictionary) -> np.ndarray:
     """For each word, its length and the row of its longest proper prefix in the vocabulary (or -1)."""
-    return np.column_stack((dictionary.length, dictionary.member[dictionary.trie.parent[dictionary.nodes]]))
+    return np.column_stack((dictionary.length, _longest_prefix(dictionary, slice(None))))
 
 
 def lattice_blocks(
@@ -54,6 +54,10 @@ def arcs_of(lattice: np.ndarray, chain: np.ndarray) -> Arcs:
         room *= 4
 
 
+def _longest_prefix(dictionary: Dictionary, rows: np.ndarray | slice) -> np.ndarray:
+    return dictionary.member[dictionary.trie.parent[dictionary.nodes[rows]]]
+
+
 def _piece_lattice(piece: Piece, text: np.ndarray, dictionary: Dictionary, path: np.ndarray | None) -> np.ndarray:
     part = window(text, piece)
     lattice = longest_words(dictionary, part.text)
@@ -63,7 +67,7 @@ def _piece_lattice(piece: Piece, text: np.ndarray, dictionary: Dictionary, path:
         wanted[cuts[:-1]] = np.diff(cuts)
         rows = lattice
         while (longer := np.flatnonzero((rows >= 0) & (dictionary.length[rows] > wanted))).size:
-            rows[longer] = dictionary.member[dictionary.trie.parent[dictionary.nodes[rows[longer]]]]
+            rows[longer] = _longest_prefix(dictionary, rows[longer])
         lattice = np.where((rows >= 0) & (dictionary.length[rows] == wanted), alone(rows), NO_ARC)
     return lattice[part.own]
 
