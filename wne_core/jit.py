@@ -14,6 +14,7 @@ from typing import Any
 import numba
 import xxhash
 from numba import extending
+from numba.core.caching import FunctionCache
 
 # Numba's type stubs know neither the option _nrt nor that an intrinsic is called without its first argument.
 _njit: Any = numba.njit
@@ -42,12 +43,22 @@ def _cache_folder(source: Path) -> str:
     return str(folder) if os.access(folder, os.W_OK) else ""
 
 
+class _KernelCache(FunctionCache):
+    """Numba imports its whole compiler, and SciPy, before it loads cached code. Code with no runtime needs neither."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile ``function`` on first use, and cache it on disk where that is possible."""
     config: Any = numba.config
     users_folder, config.CACHE_DIR = config.CACHE_DIR, _cache_folder(Path(function.__code__.co_filename))
     try:
-        return _njit(cache=bool(config.CACHE_DIR), nogil=True, error_model="numpy", _nrt=False)(function)
+        dispatcher = _njit(nogil=True, error_model="numpy", _nrt=False)(function)
+        if config.CACHE_DIR:
+            dispatcher._cache = _KernelCache(function)
+        return dispatcher
     finally:
         config.CACHE_DIR = users_folder
 
