@@ -56,7 +56,7 @@ def test_awkward_words_survive(tmp_path):
     assert column(tmp_path / "vectors.tsv") == frame(tmp_path / "vectors.tsv")["word"].tolist() == AWKWARD
     assert rows(tmp_path / "vectors.tsv")[0]["count"] == "5"
     for style in ("excel", "pandas"):
-        assert read_vocab(resaved(tmp_path / "vectors.tsv", style), None)["word"].to_list() == AWKWARD
+        assert read_vocab(resaved(tmp_path / "vectors.tsv", style), Normaliser("none"))["word"].to_list() == AWKWARD
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ UNICODE_SIZE = 0x110000
 
 def encode(strings: pl.Series) -> np.ndarray:
     """["ab", "c"] becomes [97, 98, 10, 99, 10]."""
-    joined = strings.str.join("\n").item() + "\n" if len(strings) else ""
-    return np.frombuffer(bytearray(joined, "utf-32-le"), np.uint32)
+    joined = strings.extend_constant("", 1).str.join("\n").item()
+    return np.array([joined]).view(np.uint32)[: len(joined)]  # NumPy's strings are UTF-32
 
 
 def to_string(codes: np.ndarray) -> str:

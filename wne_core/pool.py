@@ -87,13 +87,6 @@ class Pool:
         done.set_result(work(*args))
         return done
 
-    def ahead(self, items: Iterator[T]) -> Iterator[T]:
-        """The items, each made while the caller uses the one before."""
-        coming = self.start(next, items, None)
-        while (item := coming.result()) is not None:
-            coming = self.start(next, items, None)
-            yield item
-
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
         """A new array: in memory while the budget lasts, then mapped from a scratch file."""
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize

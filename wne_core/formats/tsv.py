@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import polars as pl
 
@@ -31,6 +31,11 @@ def write_table(path: Path, blocks: pl.DataFrame | Iterable[pl.DataFrame]) -> in
             block.write_csv(file, separator="\t", include_header=number == 0)
             rows += len(block)
     return rows
+
+
+def scan_written(file: BinaryIO, **columns: type[pl.DataType]) -> pl.LazyFrame:
+    """A table that still is as ``write_table`` wrote it. It needs no checks, and is parsed on all cores."""
+    return pl.scan_csv(file, separator="\t", schema=columns)
 
 
 def read_table(

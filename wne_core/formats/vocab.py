@@ -5,12 +5,18 @@ from pathlib import Path
 import polars as pl
 
 from wne_core.errors import WneError
-from wne_core.formats.tsv import distinct_words, numbers, read_table
+from wne_core.formats.tsv import distinct_words, numbers, read_table, scan_written
 from wne_core.normaliser import Normaliser
 
 
 def read_vocab(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
-    """The columns word, ewf and count. A number that the file does not give is null."""
+    """The columns word, ewf and count. A number that the file does not give is null.
+
+    ``normaliser`` is None for a file that stands as wne wrote it.
+    """
+    if normaliser is None:
+        with path.open("rb") as file:
+            return scan_written(file, word=pl.String, ewf=pl.Float64, count=pl.Int64).collect()
     table = distinct_words(path, read_table(path, ["word"], ["ewf", "count"], bare=True), normaliser)
     if table.is_empty():
         raise WneError(f"{path}: holds no word; add some, or run wne score-ewf again")
