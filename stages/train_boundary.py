@@ -75,11 +75,10 @@ def train_boundary(
         labelled = labels.cut_sample(cutter, text, budget) if job.paper else None
 
     longest = max(2 * window, 0 if job.paper else LONGEST_WORD)
+    pool.start(import_module, "sklearn.linear_model")  # it takes a second, and building the trie needs only one core
     counts = read_counts(job.input("counts"), job.normaliser_for("counts"), pool, max_length=longest)
-    imported = pool.start(import_module, "sklearn.linear_model")  # half a second, beside the serial entropy pass
     evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=not job.paper)
     autonomy = np.zeros(0) if job.paper else add_entropies(counts, evidence.statistics, pool)
-    imported.result()
     teacher = Teacher(evidence, autonomy, text, pool)
     model = teacher.from_labels(labelled) if labelled else teacher.from_raw_text(dictionary)
 

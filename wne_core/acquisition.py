@@ -9,12 +9,12 @@ import polars as pl
 
 from wne_core.console import track
 from wne_core.jit import inlined, kernel
-from wne_core.matching import count_matches, dictionary_at, dictionary_of, piece_tokens
-from wne_core.pieces import pieces
+from wne_core.matching import CANDIDATE, Dictionary, count_matches, dictionary_at, dictionary_of, piece_tokens
+from wne_core.pieces import Piece, pieces, slices
 from wne_core.pool import Pool
 from wne_core.selection import LONGEST_WORD
 from wne_core.states import LINE_EDGE, A, B, C, D, occurrences, refine
-from wne_core.trie import Trie, TrieBuilder, child, spell
+from wne_core.trie import Trie, TrieBuilder, find, find_spans, spell
 
 _ROUNDS = 3
 # What is known of a type besides its state.
@@ -54,7 +54,7 @@ class _Model:
     def __init__(
         self, text: np.ndarray, initial: pl.Series, threshold: float, pool: Pool, given: pl.DataFrame | None
     ) -> None:
-        self.text, self.threshold, self.pool = text, threshold, pool
+        self.text, self.pieces, self.threshold, self.pool = text, pieces(text, 2**17), threshold, pool
         self.builder = TrieBuilder(len(text) // 4)
         self.state, self.flags = np.full(1, B, np.uint8), np.zeros(1, np.uint8)
         self.with_cd = False
@@ -117,13 +117,11 @@ class _Model:
 
     def segment(self) -> None:
         """Step II. A stretch between words is registered as a candidate."""
-        words = np.flatnonzero(self.flags & _LISTED)
-        dictionary, types = dictionary_at(self.builder.trie, words), np.append(words, [LINE_EDGE, -1]).astype(np.int32)
-        parts = list(self.pool.map(piece_tokens, pieces(self.text, 2**17), self.text, dictionary))
-        self.starts = np.concatenate([part.start for part in parts])
-        self.types = types.take(np.concatenate([part.word for part in parts]))
-        candidates = np.flatnonzero(self.types < 0)
-        self.types[candidates] = self._register(candidates, 1)
+        dictionary = dictionary_at(self.builder.trie, np.flatnonzero(self.flags & _LISTED != 0).astype(np.int32))
+        parts = self.pool.map(_piece_types, self.pieces, self.text, dictionary)
+        self.starts, self.types = map(np.concatenate, zip(*parts, strict=True))
+        new = np.flatnonzero(self.types == CANDIDATE)
+        self.types[new] = self._register(new, 1)
 
     def refine(self) -> None:
         """Step III. A word of the initial selection is A unless it is B."""
@@ -137,7 +135,12 @@ class _Model:
         exempt = (self.state == B) | (self.flags & (_COMPOSED | _GIVEN) != 0) | (trie.depth > LONGEST_WORD)
         suspects = np.flatnonzero((listed | (self.state != 0)) & ~exempt)
         coupled = np.zeros(len(suspects), np.bool_)
-        _find_coupled(trie, self.state, suspects, decompose, np.empty((2, LONGEST_WORD + 1), np.int64), coupled)
+
+        def examine(part: slice) -> None:
+            scratch = np.empty((2, LONGEST_WORD + 1), np.int64)
+            _find_coupled(trie, self.state, suspects[part], decompose, scratch, coupled[part])
+
+        self.pool.locally(examine, slices(len(suspects), 2**12))
         self.flags[suspects[coupled]], self.state[suspects[coupled]] = 0, 0
         self.flags[(self.state & (A | B) != 0) & (trie.depth > 0) & (trie.depth <= LONGEST_WORD)] |= _LISTED
         if ((self.flags & _LISTED != 0) != listed).any():
@@ -184,14 +187,20 @@ class _Model:
         self.flags[nodes] |= flags
 
 
+def _piece_types(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> tuple[np.ndarray, np.ndarray]:
+    """The starts and types of a piece's tokens. A candidate that is not known to have a type stays ``CANDIDATE``."""
+    start, word = piece_tokens(piece, text, dictionary)
+    types = np.append(dictionary.nodes, np.array([LINE_EDGE, CANDIDATE], np.int32))[word]
+    candidates = np.flatnonzero(word[:-1] == CANDIDATE)
+    found = find_spans(dictionary.trie, text, start[candidates], start[candidates + 1] - start[candidates])
+    types[candidates] = np.where(found, found, CANDIDATE)
+    return start, types
+
+
 @inlined
 def _state_of(trie: Trie, state: np.ndarray, characters: np.ndarray, start: int, stop: int) -> int:
-    node = 0
-    for place in range(start, stop):
-        node = child(trie.slots, node, characters[place])
-        if node == 0:
-            return 0
-    return state[node] & (A | B)
+    node = find(trie.slots, characters[start:stop])
+    return state[node] & (A | B) if node else 0
 
 
 @kernel

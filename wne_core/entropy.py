@@ -8,6 +8,7 @@ import numpy as np
 from wne_core.characters import SEPARATOR, traits_of
 from wne_core.formats.counts import Counts
 from wne_core.jit import kernel
+from wne_core.pieces import slices
 from wne_core.pool import Pool
 from wne_core.rules import CUT, JOIN
 from wne_core.trie import Trie, suffix_links
@@ -28,8 +29,7 @@ def add_entropies(counts: Counts, statistics: np.ndarray, pool: Pool) -> np.ndar
     """Fill in the entropies of ``statistics``, and return each node's nVBE."""
     trie, links = counts.trie, suffix_links(counts.trie, pool.zeros)
     separator = pool.zeros(len(links), np.uint8)
-    for start in range(0, len(links), 2**20):
-        part = slice(start, start + 2**20)
+    for part in slices(len(links), 2**20):
         separator[part] = traits_of(trie.character[part]) & SEPARATOR != 0
     _entropies(trie, counts.frequency, links, separator, statistics)
     autonomy = pool.zeros(len(links), np.float32)

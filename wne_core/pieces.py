@@ -36,6 +36,11 @@ def pieces(text: np.ndarray, size: int = PIECE) -> list[Piece]:
     return list(map(Piece, edges, edges[1:]))
 
 
+def slices(length: int, size: int) -> list[slice]:
+    """The rows of an array, ``size`` at a time."""
+    return [slice(start, start + size) for start in range(0, length, size)]
+
+
 def window(text: np.ndarray, piece: Piece) -> Window:
     start = piece.start if piece.start == 0 or text[piece.start - 1] == LINE_END else max(0, piece.start - HALO)
     stop = piece.stop if text[piece.stop - 1] == LINE_END else min(len(text), piece.stop + HALO)

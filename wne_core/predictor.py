@@ -82,41 +82,57 @@ def examples_at(evidence: Evidence, reading: Reading, gaps: np.ndarray) -> Examp
     return Examples(values, reading.script_pairs[gaps], reading.letters[gaps[:, None] + [-1, 0]])
 
 
-def fit(evidence: Evidence, examples: Examples, labels: np.ndarray, letter_scale: float) -> Regression:
-    """Fit with C = 1 on standardised, decorrelated features, and return the weights of the features as they are."""
-    from scipy import sparse
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
+class Learner:
+    """Fits regressions with C = 1 to one set of examples, standardised and decorrelated.
 
-    dense, letters = len(evidence.features.names), int(evidence.letter.max()) + 1
-    if len(np.unique(labels)) < 2:
-        prior = np.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
-        return Regression(float(prior), np.zeros(dense), np.zeros(SCRIPT_PAIRS), np.zeros((letters, 2)))
-    with threadpool_limits(1), warnings.catch_warnings():  # one BLAS thread: the same sums for any --threads
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        mean = examples.values.mean(0)
-        basis = _decorrelating(examples.values - mean)
-        design = (examples.values - mean) @ basis
+    Each fit starts from the one before. It runs on one BLAS thread, so that ``--threads`` changes no sum.
+    """
+
+    def __init__(self, evidence: Evidence, examples: Examples, letter_scale: float) -> None:
+        from scipy import sparse
+        from sklearn.linear_model import LogisticRegression
+        from threadpoolctl import ThreadpoolController
+
+        self.letter_scale, self.indicators = letter_scale, SCRIPT_PAIRS + 2 * (int(evidence.letter.max()) + 1)
+        self.model, self.blas = LogisticRegression(max_iter=100, tol=3e-4, warm_start=True), ThreadpoolController()
+        size = len(examples.values)
+        self.mean = examples.values.sum(0) / max(size, 1)
+        with self.blas.limit(limits=1):
+            centred = examples.values - self.mean
+            self.basis = _decorrelating(centred)
+            self.design = centred @ self.basis
         if evidence.extended:
-            columns = np.column_stack((examples.script_pairs, SCRIPT_PAIRS + 2 * examples.letters + [0, 1]))
-            values, rows = np.tile([1, letter_scale, letter_scale], len(labels)), np.arange(0, columns.size + 1, 3)
-            indicators = sparse.csr_matrix((values, columns.ravel(), rows), (len(labels), SCRIPT_PAIRS + 2 * letters))
-            design = sparse.hstack((sparse.csr_matrix(design), indicators), format="csr")
-        model = LogisticRegression(max_iter=100, tol=3e-4).fit(design, labels)
-        rotated, indicated = np.split(model.coef_[0], [basis.shape[1]])
-        weights = basis @ rotated
-    by_scripts, by_letter = np.split(
-        np.pad(indicated, (0, SCRIPT_PAIRS + 2 * letters - len(indicated))), [SCRIPT_PAIRS]
-    )
-    intercept = float(model.intercept_[0] - (weights * mean).sum())
-    return Regression(intercept, weights, by_scripts, letter_scale * by_letter.reshape(-1, 2))
+            dense = self.basis.shape[1]
+            columns = np.empty((size, dense + 3), np.int32)
+            columns[:, :dense], columns[:, dense] = np.arange(dense), dense + examples.script_pairs
+            columns[:, dense + 1 :] = dense + SCRIPT_PAIRS + 2 * examples.letters + [0, 1]
+            values = np.column_stack((self.design, np.tile([1, letter_scale, letter_scale], (size, 1))))
+            rows = np.arange(size + 1) * (dense + 3)
+            self.design = sparse.csr_matrix((values.ravel(), columns.ravel(), rows), (size, dense + self.indicators))
+
+    def fit(self, labels: np.ndarray) -> Regression:
+        """The weights are those of the features as they are."""
+        from sklearn.exceptions import ConvergenceWarning
+
+        dense = self.basis.shape[1]
+        found = np.zeros(dense + self.indicators)
+        intercept = np.log((labels.sum() + 1) / (len(labels) - labels.sum() + 1))
+        if labels.any() and not labels.all():
+            with self.blas.limit(limits=1), warnings.catch_warnings():
+                warnings.simplefilter("ignore", ConvergenceWarning)
+                self.model.fit(self.design, labels)
+            found[: self.design.shape[1]], intercept = self.model.coef_[0], self.model.intercept_[0]
+        rotated, by_scripts, by_letter = np.split(found, [dense, dense + SCRIPT_PAIRS])
+        weights = (self.basis * rotated).sum(1)
+        intercept -= (weights * self.mean).sum()
+        return Regression(float(intercept), weights, by_scripts, self.letter_scale * by_letter.reshape(-1, 2))
 
 
 def _decorrelating(centred: np.ndarray) -> np.ndarray:
     """A basis in which the solver converges in a few steps. Many features are sums of others."""
-    spread = np.maximum(centred.std(0), 1e-3)
-    variances, axes = np.linalg.eigh(centred.T @ centred / np.outer(spread, spread) / len(centred))
+    covariance = centred.T @ centred / max(len(centred), 1)
+    spread = np.maximum(np.sqrt(covariance.diagonal()), 1e-3)
+    variances, axes = np.linalg.eigh(covariance / np.outer(spread, spread))
     kept = (variances > 1e-6) | (variances == variances[-1])
     return axes[:, kept] / np.sqrt(variances[kept] + 0.05) / spread[:, None] / 4
 

@@ -15,7 +15,7 @@ from wne_core.formats.gold import Segmented
 from wne_core.matching import Dictionary, matched_cuts
 from wne_core.pieces import Piece, pieces, sample, window
 from wne_core.pool import Pool
-from wne_core.predictor import Evidence, Examples, examples_at, fit, predict, read
+from wne_core.predictor import Evidence, Examples, Learner, examples_at, predict, read
 from wne_core.rules import FREE
 from wne_core.word_model import Tally, Totals, posterior, tally
 
@@ -45,7 +45,7 @@ class Teacher:
 
     def from_labels(self, labelled: Segmented) -> BoundaryModel:
         gaps, examples = self._lesson(labelled.text, LABELLED_EXAMPLES)
-        regression = fit(self.evidence, examples, labelled.cuts[gaps], LABELLED_LETTER_SCALE)
+        regression = Learner(self.evidence, examples, LABELLED_LETTER_SCALE).fit(labelled.cuts[gaps])
         model = BoundaryModel(self.evidence, regression, None)
         return self._reestimate(model, self.text, LABELLED_BONUS, "re-estimating") if self.evidence.extended else model
 
@@ -55,16 +55,13 @@ class Teacher:
         bonus = BONUS * (len(part) / FIT_SIZE) ** 0.4
         gaps, examples = self._lesson(part, EXAMPLES)
         cuts = list(self.pool.map(_first_cuts, pieces(part, PIECE), part, self.evidence, dictionary, self.autonomy))
-        model = BoundaryModel(
-            self.evidence, fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE), None
-        )
+        learner = Learner(self.evidence, examples, LETTER_SCALE)
+        model = BoundaryModel(self.evidence, learner.fit(np.concatenate(cuts)[gaps]), None)
         for number in track(range(PASSES), "self-training", PASSES, PASSES * len(part)):
             cuts = []
             model = self._reestimate(model, part, bonus, cuts=cuts)
             if number in REFITS:
-                model = model._replace(
-                    regression=fit(self.evidence, examples, np.concatenate(cuts)[gaps], LETTER_SCALE)
-                )
+                model = model._replace(regression=learner.fit(np.concatenate(cuts)[gaps]))
         return self._reestimate(model, self.text, bonus, "re-estimating") if len(part) < len(self.text) else model
 
     def _lesson(self, text: np.ndarray, size: int) -> Lesson:
@@ -87,7 +84,7 @@ class Teacher:
             totals.add(counts)
             if cuts is not None:
                 cuts.append(piece_cuts)
-        return model._replace(words=totals.model(pool.zeros(nodes, np.float32), len(text) / len(self.text), bonus))
+        return model._replace(words=totals.model(pool, len(text) / len(self.text), bonus))
 
 
 def _piece_lesson(piece: Piece, text: np.ndarray, evidence: Evidence, share: float) -> Lesson:

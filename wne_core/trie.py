@@ -83,6 +83,13 @@ def node_table(trie: Trie, text: np.ndarray, limit: int) -> np.ndarray:
     return table
 
 
+def find_spans(trie: Trie, text: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """The node of each ``text[start : start + length]``, or 0."""
+    nodes = np.zeros(len(starts), np.int32)
+    _find_spans(trie.slots, text, starts, lengths, nodes)
+    return nodes
+
+
 def nearest_member(trie: Trie, nodes: np.ndarray) -> np.ndarray:
     """For each node of the trie, the index in ``nodes`` of its longest prefix among them (itself too), or -1."""
     member = np.full(len(trie.parent), -1, np.int32)
@@ -129,6 +136,17 @@ def _slot(slots: np.ndarray, parent: int, character: int) -> int:
 def child(slots: np.ndarray, parent: int, character: int) -> int:
     """The node one character longer, or 0."""
     return slots[_slot(slots, np.int64(parent), np.int64(character)), 2]
+
+
+@inlined
+def find(slots: np.ndarray, characters: np.ndarray) -> int:
+    """The node of a string, or 0."""
+    node = 0
+    for character in characters:
+        node = child(slots, node, character)
+        if node == 0:
+            break
+    return node
 
 
 @inlined
@@ -199,6 +217,14 @@ def _walk(
                 alive[kept] = place
                 kept += node != 0
             count, depth = kept, depth + 1
+
+
+@kernel
+def _find_spans(
+    slots: np.ndarray, text: np.ndarray, starts: np.ndarray, lengths: np.ndarray, nodes: np.ndarray
+) -> None:
+    for span in range(len(nodes)):
+        nodes[span] = find(slots, text[starts[span] : starts[span] + lengths[span]])
 
 
 @kernel

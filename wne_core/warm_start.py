@@ -8,6 +8,7 @@ import polars as pl
 from wne_core.errors import WneError
 from wne_core.model import load
 from wne_core.neighbours import unit_rows
+from wne_core.pieces import slices
 
 _STEP = 2**14
 _START_LENGTH = 2.0
@@ -32,7 +33,7 @@ class Earlier:
         if not len(self.shared):
             raise WneError(f"{workdir}: shares no word with this vocabulary; drop --init-from")
         self.rows = rows[self.shared]
-        self.parts = [slice(start, start + _STEP) for start in range(0, len(self.shared), _STEP)]
+        self.parts = slices(len(self.shared), _STEP)
 
     def start(self, vectors: np.ndarray) -> None:
         for part in self.parts:
@@ -45,13 +46,12 @@ class Earlier:
         inertia = np.minimum(before / (before + now), _MOST_INERTIA + (now < 1))[:, None].astype(np.float32)
         trust, product = np.log1p(np.minimum(now, before))[:, None], np.zeros((self.dim, self.dim))
         for part in self.parts:
-            product += (trust[part] * unit_rows(vectors[self.shared[part]])).T @ self.model.unit_vectors(
-                self.rows[part]
-            )
+            new = trust[part] * unit_rows(vectors[self.shared[part]])
+            product += new.T @ self.model.unit_vectors(self.rows[part])
         left, _, right = np.linalg.svd(product)
         rotation, cosines = (left @ right).astype(np.float32), 0.0
-        for start in range(0, len(vectors), _STEP):
-            vectors[start : start + _STEP] = unit_rows(vectors[start : start + _STEP]) @ rotation
+        for part in slices(len(vectors), _STEP):
+            vectors[part] = unit_rows(vectors[part]) @ rotation
         for part in self.parts:
             old = self.model.unit_vectors(self.rows[part])
             new = unit_rows(inertia[part] * old + (1 - inertia[part]) * vectors[self.shared[part]])

@@ -15,6 +15,8 @@ import numpy as np
 
 from wne_core.entropy import LOG_FREQUENCY
 from wne_core.jit import kernel
+from wne_core.pieces import slices
+from wne_core.pool import Pool
 from wne_core.predictor import LONGEST_WORD, Evidence, Reading, ruled
 from wne_core.prefetch import prefetch
 
@@ -91,14 +93,18 @@ class Totals:
         self.spelling += counts.spelling
         self.lengths += counts.lengths
 
-    def model(self, lexicon: np.ndarray, share: float, bonus: float) -> WordModel:
-        """``share`` is the part of the corpus that was tallied. ``lexicon`` is a float32 array to fill."""
+    def model(self, pool: Pool, share: float, bonus: float) -> WordModel:
+        """``share`` is the part of the corpus that was tallied."""
         places, lengths = self.spelling / _UNIT, self.lengths / _UNIT
         seen = places.sum(1, keepdims=True)
         unigram = (seen + 0.5) / (seen + 0.5).sum()
         spelling = (places * (1 - 1 / np.maximum(seen, 1)) + _SMOOTHING * unigram) / (places.sum(0) + _SMOOTHING)
         total = (lengths.sum() + _BACKOFF) / bonus**2  # U carries the bonus
-        _weigh(self.words, self.evidence.statistics, self.autonomy, self.evidence.trie.depth, share, total, lexicon)
+        lexicon = pool.zeros(len(self.words), np.float32)
+        by_node = self.words, self.evidence.statistics, self.autonomy, self.evidence.trie.depth, lexicon
+        pool.locally(
+            lambda part: _weigh(*(array[part] for array in by_node), share, total), slices(len(lexicon), 2**17)
+        )
         lengths = (lengths + 0.1) / (lengths + 0.1).sum()
         return WordModel(lexicon, _BACKOFF / total, spelling.astype(np.float32), lengths)
 
@@ -181,11 +187,11 @@ def _weigh(
     statistics: np.ndarray,
     autonomy: np.ndarray,
     depth: np.ndarray,
+    lexicon: np.ndarray,
     share: float,
     total: float,
-    lexicon: np.ndarray,
 ) -> None:
-    for node in range(1, len(words)):
+    for node in range(len(words)):
         free = min(max(autonomy[node], -4), 4) if depth[node] > 1 else 0
         if words[node] or free > 0:
             ewf = words[node] / _UNIT

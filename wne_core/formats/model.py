@@ -16,6 +16,7 @@ from wne_core.formats.settings import choice, normaliser_from, read_settings, wr
 from wne_core.formats.tsv import distinct_words, numbers, read_table, reject, write_table
 from wne_core.limits import MAX_WINDOW
 from wne_core.normaliser import Normaliser
+from wne_core.pieces import slices
 from wne_core.predictor import LONGEST_WORD, SCRIPT_PAIRS, Evidence, Regression, alphabet, evidence_of
 from wne_core.trie import Allocator, rebuilt
 from wne_core.word_model import WordModel
@@ -46,14 +47,13 @@ def write_model(output: Callable[[str], Path], model: BoundaryModel, normaliser:
     write_table(output("weights.tsv"), pl.DataFrame({"feature": _names(evidence), "weight": np.array(values)}))
     write_table(output("characters.tsv"), pl.DataFrame(letters))
 
-    def nodes(start: int) -> np.ndarray:
-        part = slice(start, start + _STEP)
+    def nodes(part: slice) -> np.ndarray:
         block = np.zeros(len(evidence.statistics[part]), _NODE)
         block["parent"], block["character"] = evidence.trie.parent[part], evidence.trie.character[part]
         block["statistics"], block["word"] = evidence.statistics[part], words.lexicon[part] if words else 0
         return block
 
-    write_array(output("ngrams.npy"), map(nodes, range(0, len(evidence.statistics), _STEP)), _NODE)
+    write_array(output("ngrams.npy"), map(nodes, slices(len(evidence.statistics), _STEP)), _NODE)
 
 
 def read_model(folder: Path, zeros: Allocator = np.zeros) -> tuple[BoundaryModel, Normaliser]:
