@@ -49,6 +49,7 @@ def embed(
     from wne_core.formats.tsv import write_table
     from wne_core.lattice import NO_ARC, prefix_chain
     from wne_core.matching import dictionary_of
+    from wne_core.pieces import slices
     from wne_core.resources import require_disk, require_memory
     from wne_core.trainer import Trainer
     from wne_core.warm_start import Earlier
@@ -71,8 +72,8 @@ def embed(
         prune=not job.paper and not single_path and job.has("boundary"),
     )
     remedy = "lower --dim or score-ewf's --size"
-    require_memory(job.path("vocab"), settings.memory(len(vocab)), job.memory, remedy)
-    require_disk(job.workdir, settings.memory(len(vocab)) * 5 // 4, remedy)
+    require_memory(job.path("vocab"), settings.memory(vocab), job.memory, remedy)
+    require_disk(job.workdir, settings.memory(vocab) * 5 // 4, remedy)
     boundary = job.boundary(text) if settings.prune else None
     vocab = completed(vocab, text, boundary, job.pool)
 
@@ -85,10 +86,10 @@ def embed(
     if compose or (compose is None and not job.paper):
         ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
         with threadpool_limits(1):  # the pool has the cores, and BLAS rounds by its number of threads
-            composition.compose(trainer.blocks[0], trainer.blocks[-1], ewf, encode(vocab["word"]), vocabulary, job.pool)
+            composition.compose(trainer.inputs, trainer.outputs, ewf, encode(vocab["word"]), vocabulary, job.pool)
     kept = earlier.align(vectors, vocab) if earlier else None
 
-    blocks = (vectors[start : start + 2**14] for start in range(0, len(vectors), 2**14))
+    blocks = (vectors[part] for part in slices(len(vectors), 2**14))
     write_array(job.output("vectors"), blocks, np.float32, (settings.dim,))
     write_table(job.output("labels"), vocab)
     curve = trainer.loss_curve()

@@ -24,13 +24,14 @@ from helpers import (
 )
 
 import wne_core
-from wne_core import trainer
+from wne_core import embedding, trainer
 from wne_core.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
-from wne_core.embedding import Settings, Step, corpus_for, plan_step
+from wne_core.embedding import Settings, Step, corpus_for, plan_step, train_step
 from wne_core.lattice import Arcs, arcs_of, lattice_blocks, prefix_chain
 from wne_core.matching import dictionary_of
 from wne_core.pieces import pieces
-from wne_core.rounds import merge
+from wne_core.pool import Pool
+from wne_core.rounds import changes_of, merge, train_round
 from wne_core.sgns import HEADER, padded, train_batches
 from wne_core.thinning import sampled_path, thinned
 
@@ -81,7 +82,7 @@ def test_a_single_path_gives_ordinary_skip_gram_within_lines(pool):
 def test_the_wide_window_shrinks_at_random_as_in_word2vec():
     start = np.arange(20_000, dtype=np.int32)
     arcs = Arcs(start, start + 1, start % 10)
-    pairing = Pairing(np.zeros(2, np.int32), np.array([0, 0, 10]), 1, 4)
+    pairing = Pairing(np.zeros(2, np.int32), np.array([0, 0, 10]), 10, 1, 4)
     pairs = pairs_of(plan_batches(arcs, arcs, slice(0, 20_000), pairing, 1), list(range(10)))
     assert [pairs[WIDE, 5 + d, 5] / 2000 for d in range(-5, 5)] == pytest.approx(
         [0, 0.25, 0.5, 0.75, 1, 0, 1, 0.75, 0.5, 0.25], abs=0.04
@@ -123,11 +124,48 @@ def test_the_batched_update_is_the_plain_gradient(dim, inputs):
     assert found.pairs == inputs * contexts and found.total == pytest.approx(loss, rel=0.03)
 
 
-def test_merging_averages_changes_that_agree_and_adds_those_that_do_not():
+def test_merging_damps_changes_that_agree_and_adds_those_that_do_not(pool):
     weights = np.zeros((4, 2), np.float32)
-    changes = np.array([[[1, 0], [1, 0], [3, 3]], [[1, 0], [0, 1], [2, 2]]], np.float32)
-    merge(weights, [(np.array([0, 1, 2]), changes[0]), (np.array([0, 1, 3]), changes[1])])
-    assert weights.tolist() == [[1, 0], [1, 1], [3, 3], [2, 2]]
+    copies = np.array([[[1, 0], [1, 0], [3, 3]], [[2, -2], [1, 0], [0, 1]]], np.float32)
+    places = np.array([[0, 1, 2, -1], [1, 2, -1, 0]], np.int32)
+    merge(weights, [changes_of(weights, *shard) for shard in zip(copies, places, strict=True)], pool)
+    assert weights == pytest.approx(np.array([[1.6, 0], [1, 1], [3, 3], [2, -2]]))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_merging_follows_its_formula(seed, pool):
+    random = np.random.default_rng(seed)
+    weights, changed = random.normal(size=(5000, 8)).astype(np.float32), random.random((4, 5000, 1)) < 0.5
+    changes = (random.normal(size=(4, 5000, 8)) + random.normal(size=(5000, 8))).astype(np.float32) * changed
+    total = changes.sum(0)
+    share = np.minimum(1, 1.6 * (changes**2).sum((0, 2)) / ((total**2).sum(1) + 1e-30))
+    expected = weights + share[:, None] * total
+    places = np.where(changed[..., 0], np.arange(5000, dtype=np.int32), -1)
+    merge(weights, [changes_of(weights, *shard) for shard in zip(weights + changes, places, strict=True)], pool)
+    assert weights == pytest.approx(expected, abs=0.05)
+
+
+def test_a_round_of_one_shard_is_plain_training():
+    text, vocab = codes(random_text(0, 900)), pl.DataFrame({"word": ["a", "b", "ab", "?"], "ewf": 1.0, "count": 1})
+    vocabulary, alone = dictionary_of(vocab["word"]), Pool(1)
+    lattice = np.concatenate(list(lattice_blocks(text, vocabulary, alone)))
+    corpus = corpus_for(text, None, lattice, vocab, prefix_chain(vocabulary), PAPER)
+    steps = [Step(piece, 1, 1) for piece in pieces(text, 200)]
+    weights = np.random.default_rng(0).normal(0, 0.3, (12, 8)).astype(np.float32)
+    before, expected = weights.copy(), weights.copy()
+    assert train_round(steps, corpus, weights, alone)[0] == [train_step(step, corpus, expected) for step in steps]
+    assert weights == pytest.approx(expected, abs=0.01) and abs(weights - before).max() > 0.1
+
+
+def test_rare_words_are_trained_but_are_no_contexts(pool, monkeypatch):
+    monkeypatch.setattr(embedding, "_LEAST_CONTEXTS", 1)
+    vocab = pl.DataFrame({"word": list("abc"), "ewf": [9.0, 9.0, 0.5], "count": [9, 9, 1]})
+    text, vocabulary, settings = codes("abc\n"), dictionary_of(vocab["word"]), PAPER._replace(prune=True)
+    lattice = np.concatenate(list(lattice_blocks(text, vocabulary, pool)))
+    corpus = corpus_for(text, np.ones(5, np.float32), lattice, vocab, prefix_chain(vocabulary), settings)
+    plan = plan_step(Step(pieces(text)[0], 1, 1), corpus)
+    assert plan.max() < 3 + 2 * 2 and settings.memory(vocab) < PAPER.memory(vocab)
+    assert set(pairs_of(plan, "abcabab")) == {(RIGHT, "a", "b"), (LEFT, "b", "a"), (LEFT, "c", "b")}
 
 
 def test_the_vectors_know_the_categories_and_the_loss_falls(work):

@@ -1,8 +1,8 @@
 """Planning: which rows the training kernel pairs up in one piece of text.
 
-The weights are one matrix of blocks, each with a row per word: the inputs, then an output block for each kind of
-context. Lattice contexts are the arcs that touch an arc on its left or right (Kim et al. 2018, section 3). Wide
-contexts are the words near it on one sampled path through the lattice.
+The weights are one matrix of blocks: an input row for each word, then for each kind of context an output row for each
+word that can be one. Lattice contexts are the arcs that touch an arc on its left or right (Kim et al. 2018,
+section 3). Wide contexts are the words near it on one sampled path through the lattice.
 """
 
 from typing import NamedTuple
@@ -26,11 +26,13 @@ _MOST_NEIGHBOURS = 512
 class Pairing(NamedTuple):
     """``noise`` lists words in random order, in proportion to their chance of being a negative; its size is 2^n.
 
-    ``offsets[kind]`` is the first row of that kind's outputs, or 0 if the kind is not trained.
+    ``offsets[kind]`` is the first row of that kind's outputs, or 0 if the kind is not trained. Only the first
+    ``contexts`` words have outputs.
     """
 
     noise: np.ndarray
     offsets: np.ndarray
+    contexts: int
     negative: int
     window: int
 
@@ -58,7 +60,7 @@ def plan_batches(arcs: Arcs, path: Arcs, own: slice, pairing: Pairing, seed: int
 
 @inlined
 def _add_batch(kind: int, inputs: np.ndarray, contexts: np.ndarray, pairing: Pairing, plan: _Plan) -> None:
-    """Pair every input with every context. A negative that is one of the contexts is left out."""
+    """Pair every input with every context that has outputs. A negative that is one of the contexts is left out."""
     batches, offset, at = plan.batches, pairing.offsets[kind], plan.state[_SIZE]
     if at + HEADER + len(inputs) + len(contexts) + pairing.negative >= len(batches):
         plan.state[_SIZE] = len(batches)
@@ -67,15 +69,18 @@ def _add_batch(kind: int, inputs: np.ndarray, contexts: np.ndarray, pairing: Pai
     for word in inputs:
         batches[size], size = word, size + 1
     for word in contexts:
-        batches[size], size = offset + word, size + 1
+        batches[size], size = offset + word, size + (word < pairing.contexts)
+    paired = size - at - HEADER - len(inputs)
+    if not paired:
+        return
     for use in range(first, first + pairing.negative):
         negative = pairing.noise[(use // (_POOL * _LAPS) * _POOL + use % _POOL) & (len(pairing.noise) - 1)]
         distinct = True
         for word in contexts:
             distinct &= word != negative
         batches[size], size = offset + negative, size + distinct
-    batches[at + INPUTS], batches[at + CONTEXTS], batches[at + KIND] = len(inputs), len(contexts), kind
-    batches[at + NEGATIVES] = size - at - HEADER - len(inputs) - len(contexts)
+    batches[at + INPUTS], batches[at + CONTEXTS], batches[at + KIND] = len(inputs), paired, kind
+    batches[at + NEGATIVES] = size - at - HEADER - len(inputs) - paired
     plan.state[_SIZE], plan.state[_USES + kind] = size, first + pairing.negative
 
 
@@ -118,7 +123,7 @@ def _plan(
     arc = token = 0
     while arc < len(arcs.word) or token < len(path.word):
         if token < len(path.word) and first_arcs[token] <= arc:
-            if path.word[token] >= 0 and own[0] <= path.start[token] < own[1]:
+            if 0 <= path.word[token] < pairing.contexts and own[0] <= path.start[token] < own[1]:
                 size = _arcs_near(arcs, path, first_arcs, token, 1 + int(uniform(plan.state) * pairing.window), scratch)
                 _add_batches(WIDE, scratch[:size], path.word[token : token + 1], pairing, plan)
             token += 1

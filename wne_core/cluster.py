@@ -73,15 +73,16 @@ class Cluster(Pool):
 
     def _submitter(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Callable[[Any], Any]:
         files: list[np.ndarray] = []
+        flush = self.address != "local"
 
         def refer(value: Any) -> Any:
             if not isinstance(value, np.ndarray) or value.nbytes <= _SENT_BYTES:
                 return value
-            if not (reference := Mapped.of(value)):
+            if not (reference := Mapped.of(value, flush=flush)):
                 files.append(self.mapped(value.shape, value.dtype))
                 files[-1][...] = value
                 files[-1].flags.writeable = value.flags.writeable
-                reference = Mapped.of(files[-1])
+                reference = Mapped.of(files[-1], flush=flush)
             return reference
 
         references = _each(refer, shared)

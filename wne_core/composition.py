@@ -11,6 +11,7 @@ from wne_core.lattice import arcs_of, prefix_chain
 from wne_core.matching import Dictionary, longest_words
 from wne_core.neighbours import unit_rows
 from wne_core.parts import add_rows
+from wne_core.pieces import slices
 from wne_core.pool import Pool
 
 _CONTEXT_SHARE, _WHITENING = 0.3, 0.2
@@ -22,13 +23,18 @@ _STEP, _SAMPLE = 2**13, 40_000
 
 
 def compose(
-    vectors: np.ndarray, contexts: np.ndarray, ewf: np.ndarray, spelt: np.ndarray, vocabulary: Dictionary, pool: Pool
+    vectors: np.ndarray, outputs: np.ndarray, ewf: np.ndarray, spelt: np.ndarray, vocabulary: Dictionary, pool: Pool
 ) -> None:
-    """Finish ``vectors`` in place, as unit rows. ``contexts`` is used up. ``spelt`` is the words as a text."""
-    blocks = [slice(start, start + _STEP) for start in range(0, len(vectors), _STEP)]
+    """Finish ``vectors`` in place, as unit rows. ``spelt`` is the words as a text.
+
+    ``outputs`` has a block for each kind of context, and is used up: its rows then hold what the first words bring as
+    parts, and later words are no parts.
+    """
+    contexts, brought = outputs[-1], outputs.reshape(-1, outputs.shape[2])[: len(vectors)]
+    blocks = slices(len(vectors), _STEP)
     trust = (np.sqrt(np.minimum(ewf, 50)) * (ewf > 1) + 1e-3).astype(np.float32)
 
-    best = np.argsort(-ewf, kind="stable")[:_SAMPLE]
+    best = np.argsort(-ewf[: len(contexts)], kind="stable")[:_SAMPLE]
     sample = unit_rows(vectors[best] + _CONTEXT_SHARE * contexts[best])
     centre = trust[best] @ sample / trust[best].sum() * np.float32(len(best) > 1)
     sample -= centre
@@ -36,34 +42,33 @@ def compose(
     whitening = (axes * (variances / (variances.mean() + 1e-30)).clip(0.05) ** -_WHITENING @ axes.T).astype(np.float32)
 
     def whiten(block: slice) -> None:
-        vectors[block] = unit_rows((unit_rows(vectors[block] + _CONTEXT_SHARE * contexts[block]) - centre) @ whitening)
+        vectors[block][: len(contexts[block])] += _CONTEXT_SHARE * contexts[block]
+        vectors[block] = unit_rows((unit_rows(vectors[block]) - centre) @ whitening)
 
     pool.locally(whiten, blocks)
-    word, part = _parts(spelt, vocabulary)
+    word, part = _parts(spelt, vocabulary, len(brought))
     by_part = np.argsort(part, kind="stable")
     members, families = word[by_part], part[by_part]
     family_weights = _FAMILY_SHARE * trust[members] / (np.bincount(part, trust[word]) + _FAMILY_PRIOR)[families]
     part_weights = (_FREQUENT_MIX + _RARE_MIX * _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
 
     def gather_families(block: slice) -> None:
-        own, contexts[block] = (
-            slice(*np.searchsorted(families, [block.start, block.stop])),
-            _PART_SHARE * vectors[block],
-        )
-        add_rows(vectors, members[own], family_weights[own], families[own], contexts)
+        own = slice(*np.searchsorted(families, [block.start, block.stop]))
+        brought[block] = _PART_SHARE * vectors[: len(brought)][block]
+        add_rows(vectors, members[own], family_weights[own], families[own], brought)
 
     def mix(block: slice) -> None:
         own = slice(*np.searchsorted(word, [block.start, block.stop]))
-        add_rows(contexts, part[own], part_weights[own], word[own], vectors)
+        add_rows(brought, part[own], part_weights[own], word[own], vectors)
         vectors[block] = unit_rows(vectors[block])
 
     pool.locally(gather_families, blocks)
     pool.locally(mix, blocks)
 
 
-def _parts(spelt: np.ndarray, vocabulary: Dictionary) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of a word and one of its parts, in order of the word."""
+def _parts(spelt: np.ndarray, vocabulary: Dictionary, limit: int) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of a word and one of its parts among the first ``limit`` words, in order of the word."""
     arcs = arcs_of(longest_words(vocabulary, spelt, _LONGEST_PART), prefix_chain(vocabulary))
     word = np.cumsum(spelt == LINE_END, dtype=np.int32)[arcs.start]
-    proper = arcs.word != word
+    proper = (arcs.word != word) & (arcs.word < limit)
     return word[proper], arcs.word[proper]

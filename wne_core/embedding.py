@@ -12,10 +12,14 @@ from wne_core.sgns import Loss, padded, train_batches
 from wne_core.thinning import NO_ARCS, sampled_path, thinned
 
 PIECE = 2**15
-# A word that occurs n times is trained in at least 4 sqrt(n) of them, however seldom the boundaries make it a word.
-_FLOOR = 4
+# A word that occurs n times is trained in at least 2 sqrt(n) of them, however seldom the boundaries make it a word.
+_FLOOR = 2
 _PATH_POWER = 0.2
 _WIDE_RATE = 2.5
+# No word counts as more than this share of the text in the draw of negatives, whose rows all threads write.
+_HOTTEST = 1e-3
+# A word with a lower ewf teaches too little as a context to be worth output rows, unless few words have a higher one.
+_CONTEXT_EWF, _LEAST_CONTEXTS = 4, 20_000
 
 
 class Settings(NamedTuple):
@@ -32,13 +36,20 @@ class Settings(NamedTuple):
     prune: bool
 
     @property
-    def blocks(self) -> int:
-        """How many rows of weights each word has."""
-        return 1 + 2 * self.lattice_pairs + (self.window > 0)
+    def kinds(self) -> int:
+        """How many kinds of context are trained."""
+        return 2 * self.lattice_pairs + (self.window > 0)
 
-    def memory(self, words: int) -> int:
-        """The bytes of the weights, and of the tables that go with a vocabulary of this size."""
-        return words * (4 * self.blocks * padded(self.dim) + 250)
+    def contexts(self, vocab: pl.DataFrame) -> int:
+        """How many of the first words serve as contexts: up to the last that is not known to be too rare."""
+        frequent = np.flatnonzero(vocab["ewf"].fill_null(_CONTEXT_EWF).to_numpy() >= _CONTEXT_EWF)
+        if not self.prune or not len(frequent):
+            return len(vocab)
+        return min(len(vocab), max(_LEAST_CONTEXTS, int(frequent[-1]) + 1))
+
+    def memory(self, vocab: pl.DataFrame) -> int:
+        """The bytes of the weights, and of the tables that go with the vocabulary."""
+        return 4 * padded(self.dim) * (len(vocab) + self.kinds * self.contexts(vocab)) + 250 * len(vocab)
 
 
 class Corpus(NamedTuple):
@@ -87,13 +98,16 @@ def corpus_for(
     keep[(vocab["word"] == "␣").to_numpy()] *= not settings.prune
     chances = np.column_stack((keep, floor, ((ewf + 0.1) / (ewf + 0.1).sum()) ** _PATH_POWER)).astype(np.float32)
 
-    offsets, rates = np.zeros(3, np.int64), np.full(3, settings.learning_rate)
+    contexts, offsets, rates = settings.contexts(vocab), np.zeros(3, np.int64), np.full(3, settings.learning_rate)
     if settings.lattice_pairs:
-        offsets[[LEFT, RIGHT]] = len(vocab), 2 * len(vocab)
+        offsets[[LEFT, RIGHT]] = len(vocab), len(vocab) + contexts
         rates[WIDE] *= _WIDE_RATE
     if settings.window:
-        offsets[WIDE] = (settings.blocks - 1) * len(vocab)
-    pairing = Pairing(_noise(frequency, settings.seed), offsets, settings.negative, settings.window)
+        offsets[WIDE] = len(vocab) + (settings.kinds - 1) * contexts
+    if settings.prune:
+        frequency = np.minimum(frequency, _HOTTEST * frequency.sum())
+    noise = _noise(frequency[:contexts], settings.seed)
+    pairing = Pairing(noise, offsets, contexts, settings.negative, settings.window)
     return Corpus(text, boundary, lattice, chain, chances, pairing, rates)
 
 

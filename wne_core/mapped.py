@@ -15,8 +15,8 @@ class Mapped:
     mode: Literal["r", "c"]
 
     @staticmethod
-    def of(array: np.ndarray) -> "Mapped | None":
-        """The reference to a contiguous view of a mapped file, with what was written to it flushed; or None.
+    def of(array: np.ndarray, *, flush: bool) -> "Mapped | None":
+        """The reference to a contiguous view of a mapped file, or None. Other machines need it to be flushed.
 
         A writable array opens as a private copy, so that no task can change what another reads.
         """
@@ -25,7 +25,7 @@ class Mapped:
             file = file.base
         if not isinstance(file, np.memmap) or not array.flags.c_contiguous:
             return None
-        if file.mode == "r+":
+        if flush and file.mode == "r+":
             file.flush()
         offset = file.offset + array.ctypes.data - file.ctypes.data
         return Mapped(str(file.filename), offset, array.dtype, array.shape, "c" if array.flags.writeable else "r")

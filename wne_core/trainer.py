@@ -12,13 +12,14 @@ from wne_core.console import Progress, say
 from wne_core.embedding import PIECE, Corpus, Settings, Step, train_step
 from wne_core.errors import WneError
 from wne_core.formats.checkpoint import load_checkpoint, save_checkpoint
-from wne_core.pieces import pieces
+from wne_core.pieces import pieces, slices
 from wne_core.pool import Pool
 from wne_core.rounds import train_round
 from wne_core.sgns import Loss, padded
 
 _STEPS_PER_ROUND = 32
-_CLUSTER_ROUNDS = 16
+# On a cluster the rounds grow as the rate falls: shards drift apart fastest at the start.
+_CLUSTER_ROUNDS = 64
 _MOST_CLUSTER_STEPS = 512
 # A checkpoint waits until training has run this many times as long as writing it will take.
 _PATIENCE, _BYTES_PER_SECOND = 30, 1e9
@@ -34,10 +35,11 @@ class Trainer:
         self.pieces = pieces(corpus.text, min(PIECE, max(2**10, len(corpus.text) // 64)))
         self.traffic: list[int] = []
         self.losses = np.zeros((settings.epochs * len(self.pieces), 3))
-        shape = (settings.blocks * len(corpus.chain), padded(settings.dim))
+        words = len(corpus.chain)
+        shape = (words + settings.kinds * corpus.pairing.contexts, padded(settings.dim))
         self.weights = pool.mapped(shape, np.float32) if pool.distributed else _aligned_zeros(shape)
-        self.blocks = self.weights.reshape(settings.blocks, len(corpus.chain), -1)
-        self.vectors = self.blocks[0, :, : settings.dim]
+        self.inputs, self.outputs = self.weights[:words], self.weights[words:].reshape(settings.kinds, -1, shape[1])
+        self.vectors = self.inputs[:, : settings.dim]
 
     def run(self, checkpoint: Path, warm_start: Callable[[np.ndarray], None] | None = None) -> None:
         """Train from the checkpoint if there is one. ``warm_start`` may overwrite the random ``vectors``."""
@@ -61,13 +63,13 @@ class Trainer:
                 for loss in losses:
                     self.losses[done], done = (1, *loss), done + 1
                     progress.advance(size)
-                self._check(self.blocks[0, :256])
+                self._check(self.inputs[:256])
                 if time.monotonic() - saved > wait and done < len(self.losses) * 0.9:
                     began = time.monotonic()
                     save_checkpoint(checkpoint, self.losses, self.weights)
                     saved = time.monotonic()
                     wait = max(_LEAST_WAIT, _PATIENCE * (saved - began))
-        self._check(self.blocks[0])
+        self._check(self.inputs)
 
     def loss_curve(self) -> pl.DataFrame:
         """The mean loss of a pair, at up to 100 points."""
@@ -81,7 +83,7 @@ class Trainer:
         epoch, first = divmod(done, len(self.pieces))
         count = _STEPS_PER_ROUND * self.pool.workers
         if self.pool.distributed:
-            each = math.ceil(len(self.pieces) / _CLUSTER_ROUNDS / self.pool.workers)
+            each = math.ceil(2 * math.sqrt((done + 1) * len(self.losses)) / _CLUSTER_ROUNDS / self.pool.workers)
             count = min(each, _MOST_CLUSTER_STEPS) * self.pool.workers
         random = np.random.default_rng([self.settings.seed, 1, epoch])
         order, seeds = random.permutation(len(self.pieces)), random.integers(2**63, size=len(self.pieces))
@@ -91,12 +93,12 @@ class Trainer:
         ]
 
     def _randomise(self) -> None:
-        def fill(start: int) -> None:
-            rows = self.vectors[start : start + 2**13]
-            noise = np.random.default_rng([self.settings.seed, 0, start]).random(rows.shape, np.float32)
+        def fill(part: slice) -> None:
+            rows = self.vectors[part]
+            noise = np.random.default_rng([self.settings.seed, 0, part.start]).random(rows.shape, np.float32)
             rows[:] = (noise - 0.5) * (2 / self.settings.dim)
 
-        self.pool.locally(fill, range(0, len(self.vectors), 2**13))
+        self.pool.locally(fill, slices(len(self.vectors), 2**13))
 
     def _check(self, rows: np.ndarray) -> None:
         if not (np.isfinite(self.losses).all() and -_LARGEST_WEIGHT < rows.min() <= rows.max() < _LARGEST_WEIGHT):

@@ -57,7 +57,7 @@ def kernel(root):
     ):
         settings = Settings(dim, 1, 5, 0 if paper else 5, 0.025, 1e-4, 1, True, not paper)
         corpus = corpus_for(text, None if paper else folder.boundary(text), lattice, vocab, chain, settings)
-        weights = np.full((settings.blocks * len(vocab) + 1, padded(dim)), 0.01, np.float32)
+        weights = np.full((len(vocab) + settings.kinds * corpus.pairing.contexts + 1, padded(dim)), 0.01, np.float32)
         weights = weights.ravel()[-weights.ctypes.data % 64 // 4 :][: weights.size - padded(dim)].reshape(
             -1, padded(dim)
         )
