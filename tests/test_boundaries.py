@@ -13,6 +13,8 @@ from wne_core.codepoints import to_string
 from wne_core.entropy import add_entropies, entropy_cuts, log_frequencies
 from wne_core.features import feature_values, weighted_sums
 from wne_core.formats.counts import Counts
+from wne_core.formats.gold import Segmented
+from wne_core.labels import attested
 from wne_core.predictor import evidence_of, read
 from wne_core.rules import CUT, JOIN
 from wne_core.trie import TrieBuilder, spell
@@ -145,6 +147,18 @@ def test_the_saved_model_repeats_boundary_npy(trained):
     assert boundary.dtype == np.float32 and len(boundary) == len(text) + 1
     cut = "".join(" " * int(p > 0.5) + character for character, p in zip(text, boundary, strict=False))
     assert wne(trained, "segment", POSTS).stdout.split() == cut.split()
+
+
+@seeds
+def test_labelled_words_are_counted_beside_their_strings(seed, pool):
+    text = random_text(seed)
+    trie, cuts = learnt(text, pool)[0].trie, np.random.default_rng(seed).random(len(text)) < 0.5
+    cuts |= np.array([True, *("\n" in pair for pair in itertools.pairwise(text))])
+    strings = Counter(word for word, *_ in spans(text, 16))
+    words = Counter(text[i:j] for i, j in itertools.pairwise(np.flatnonzero(cuts)))
+    nodes, occurrences, as_word = attested(trie, Segmented(codes(text), cuts))
+    found = dict(zip(spell(trie, nodes), zip(occurrences, as_word, strict=True), strict=True))
+    assert found == {word: (count, words[word]) for word, count in strings.items() if count > 1}
 
 
 def test_labels_from_a_file_beat_no_labels(work):

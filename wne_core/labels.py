@@ -11,6 +11,8 @@ from wne_core.errors import WneError
 from wne_core.formats.gold import Segmented, as_written, gold_blocks
 from wne_core.normaliser import Normaliser
 from wne_core.pieces import pieces, sample, window
+from wne_core.predictor import LONGEST_WORD
+from wne_core.trie import Trie, node_table
 
 Cutter = Callable[[np.ndarray], np.ndarray]
 LEAST_LABELS, MOST_LABELS = 10_000, 1_000_000
@@ -38,6 +40,21 @@ def gold_sample(path: Path, normaliser: Normaliser, text: np.ndarray, size: int)
         rows = np.sort(order[: np.searchsorted(lengths[order].cumsum(), size) + 1])
         held, tickets = held.lines(rows), tickets[rows]
     return held if normaliser.strip_spaces else as_written(held, text)
+
+
+def attested(trie: Trie, labelled: Segmented) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The nodes that occur in a labelled text, how often each does, and how often it is a word there."""
+    found, words = [], []
+    for piece in pieces(labelled.text):
+        part = window(labelled.text, piece)
+        table = node_table(trie, part.text, LONGEST_WORD)
+        edges = np.flatnonzero(labelled.cuts[part.start : part.start + len(part.text)])
+        start, length = edges[:-1], np.diff(edges)
+        own = (start >= part.own.start) & (start < part.own.stop) & (length <= LONGEST_WORD)
+        found.append(table[:, part.own][table[:, part.own] > 0])
+        words.append(table[length[own] - 1, start[own]])
+    nodes, occurrences = np.unique(np.concatenate(found), return_counts=True)
+    return nodes, occurrences, np.bincount(np.concatenate(words), minlength=len(trie.parent))[nodes]
 
 
 def cut_corpus(cutter: Cutter, text: np.ndarray) -> Iterator[np.ndarray]:

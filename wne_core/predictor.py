@@ -83,18 +83,18 @@ def examples_at(evidence: Evidence, reading: Reading, gaps: np.ndarray) -> Examp
 
 
 class Learner:
-    """Fits regressions with C = 1 to one set of examples, standardised and decorrelated.
+    """Fits regressions to one set of examples, standardised and decorrelated. ``c`` is scikit-learn's C.
 
     Each fit starts from the one before. It runs on one BLAS thread, so that ``--threads`` changes no sum.
     """
 
-    def __init__(self, evidence: Evidence, examples: Examples, letter_scale: float) -> None:
-        from scipy import sparse
+    def __init__(self, evidence: Evidence, examples: Examples, *, c: float = 1, letter_scale: float = 1) -> None:
         from sklearn.linear_model import LogisticRegression
         from threadpoolctl import ThreadpoolController
 
         self.letter_scale, self.indicators = letter_scale, SCRIPT_PAIRS + 2 * (int(evidence.letter.max()) + 1)
-        self.model, self.blas = LogisticRegression(max_iter=100, tol=3e-4, warm_start=True), ThreadpoolController()
+        self.model = LogisticRegression(C=c, max_iter=100, tol=3e-4, warm_start=True)
+        self.blas = ThreadpoolController()
         size = len(examples.values)
         self.mean = examples.values.sum(0) / max(size, 1)
         with self.blas.limit(limits=1):
@@ -102,6 +102,8 @@ class Learner:
             self.basis = _decorrelating(centred)
             self.design = centred @ self.basis
         if evidence.extended:
+            from scipy import sparse
+
             dense = self.basis.shape[1]
             columns = np.empty((size, dense + 3), np.int32)
             columns[:, :dense], columns[:, dense] = np.arange(dense), dense + examples.script_pairs

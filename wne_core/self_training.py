@@ -12,6 +12,7 @@ from wne_core.boundary_model import PIECE, BoundaryModel
 from wne_core.console import track
 from wne_core.entropy import entropy_cuts
 from wne_core.formats.gold import Segmented
+from wne_core.labels import attested
 from wne_core.matching import Dictionary, matched_cuts
 from wne_core.pieces import Piece, pieces, sample, window
 from wne_core.pool import Pool
@@ -26,8 +27,8 @@ BONUS = 1.35
 PASSES = 8
 REFITS = (2, 5)
 LABELLED_BONUS = 5.0
-# The indicator of a character has this value: real labels can bear weights that are regularised less.
-LETTER_SCALE, LABELLED_LETTER_SCALE = 0.4, 2.0
+# Real labels can bear weights that are regularised less. Without them, the indicator of a character is scaled down.
+LABELLED_C, LETTER_SCALE = 10, 0.4
 
 
 class Lesson(NamedTuple):
@@ -45,9 +46,14 @@ class Teacher:
 
     def from_labels(self, labelled: Segmented) -> BoundaryModel:
         gaps, examples = self._lesson(labelled.text, LABELLED_EXAMPLES)
-        regression = Learner(self.evidence, examples, LABELLED_LETTER_SCALE).fit(labelled.cuts[gaps])
-        model = BoundaryModel(self.evidence, regression, None)
-        return self._reestimate(model, self.text, LABELLED_BONUS, "re-estimating") if self.evidence.extended else model
+        learner = Learner(self.evidence, examples, c=LABELLED_C if self.evidence.extended else 1)
+        model = BoundaryModel(self.evidence, learner.fit(labelled.cuts[gaps]), None)
+        if not self.evidence.extended:
+            return model
+        totals = self._totals(model, self.text, "re-estimating")
+        words = totals.model(self.pool, 1.0, LABELLED_BONUS)
+        totals.correct(words, *attested(self.evidence.trie, labelled))
+        return model._replace(words=words)
 
     def from_raw_text(self, dictionary: Dictionary) -> BoundaryModel:
         part = sample(self.text, FIT_SIZE)
@@ -55,36 +61,34 @@ class Teacher:
         bonus = BONUS * (len(part) / FIT_SIZE) ** 0.4
         gaps, examples = self._lesson(part, EXAMPLES)
         cuts = list(self.pool.map(_first_cuts, pieces(part, PIECE), part, self.evidence, dictionary, self.autonomy))
-        learner = Learner(self.evidence, examples, LETTER_SCALE)
+        learner = Learner(self.evidence, examples, letter_scale=LETTER_SCALE)
         model = BoundaryModel(self.evidence, learner.fit(np.concatenate(cuts)[gaps]), None)
         for number in track(range(PASSES), "self-training", PASSES, PASSES * len(part)):
             cuts = []
-            model = self._reestimate(model, part, bonus, cuts=cuts)
+            words = self._totals(model, part, cuts=cuts).model(self.pool, len(part) / len(self.text), bonus)
+            model = model._replace(words=words)
             if number in REFITS:
                 model = model._replace(regression=learner.fit(np.concatenate(cuts)[gaps]))
-        return self._reestimate(model, self.text, bonus, "re-estimating") if len(part) < len(self.text) else model
+        if len(part) == len(self.text):
+            return model
+        return model._replace(words=self._totals(model, self.text, "re-estimating").model(self.pool, 1.0, bonus))
 
     def _lesson(self, text: np.ndarray, size: int) -> Lesson:
         parts = list(self.pool.map(_piece_lesson, pieces(text, PIECE), text, self.evidence, size / len(text)))
         examples = Examples(*map(np.concatenate, zip(*(part.examples for part in parts), strict=True)))
         return Lesson(np.concatenate([part.gaps for part in parts]), examples)
 
-    def _reestimate(
-        self,
-        model: BoundaryModel,
-        text: np.ndarray,
-        bonus: float,
-        label: str = "",
-        cuts: list[np.ndarray] | None = None,
-    ) -> BoundaryModel:
-        """One pass, which gives new word and spelling models. The cuts that it makes are added to ``cuts``."""
+    def _totals(
+        self, model: BoundaryModel, text: np.ndarray, label: str = "", cuts: list[np.ndarray] | None = None
+    ) -> Totals:
+        """One pass, which counts the words that the model finds. The cuts that it makes are added to ``cuts``."""
         nodes, pool = len(self.autonomy), self.pool
         totals = Totals(self.evidence, self.autonomy, pool.zeros(nodes, np.int64))
         for counts, piece_cuts in pool.track(label, len(text), _piece_tally, pieces(text, PIECE), text, model):
             totals.add(counts)
             if cuts is not None:
                 cuts.append(piece_cuts)
-        return model._replace(words=totals.model(pool, len(text) / len(self.text), bonus))
+        return totals
 
 
 def _piece_lesson(piece: Piece, text: np.ndarray, evidence: Evidence, share: float) -> Lesson:

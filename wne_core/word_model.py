@@ -27,6 +27,8 @@ _SMOOTHING = 3000
 # A string with a positive nVBE is credited with this share of its occurrences, so that it can come back once split.
 _CREDIT = 0.2
 _NEGLIGIBLE = 1e-4
+_LABEL_PRIOR, _LABEL_POWER = 0.3, 4
+_MOST_WEIGHT = 1e3
 
 
 class WordModel(NamedTuple):
@@ -103,10 +105,16 @@ class Totals:
         lexicon = pool.zeros(len(self.words), np.float32)
         by_node = self.words, self.evidence.statistics, self.autonomy, self.evidence.trie.depth, lexicon
         pool.locally(
-            lambda part: _weigh(*(array[part] for array in by_node), share, total), slices(len(lexicon), 2**17)
+            lambda part: _weigh(*(array[part] for array in by_node), float(share), total), slices(len(lexicon), 2**17)
         )
         lengths = (lengths + 0.1) / (lengths + 0.1).sum()
         return WordModel(lexicon, _BACKOFF / total, spelling.astype(np.float32), lengths)
+
+    def correct(self, model: WordModel, nodes: np.ndarray, occurrences: np.ndarray, as_word: np.ndarray) -> None:
+        """Raise or lower U of the strings in a labelled text, by how often they are words there against the tallies."""
+        share = np.minimum(1, self.words[nodes] / _UNIT / np.exp(self.evidence.statistics[nodes, LOG_FREQUENCY]))
+        surprise = (as_word + _LABEL_PRIOR) / (occurrences * share + _LABEL_PRIOR)
+        model.lexicon[nodes] = np.minimum(model.lexicon[nodes] * surprise**_LABEL_POWER, _MOST_WEIGHT)
 
 
 @kernel

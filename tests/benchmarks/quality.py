@@ -77,7 +77,7 @@ def boundaries(root):
     pipeline(work, path, until="train-boundary")
     with (work / "cut.txt").open("w") as out:
         wne(work, "segment", path, stdout=out)
-    tokens = Counter((work / "cut.txt").read_text().split())
+    tokens = Counter((work / "cut.txt").read_text().replace("\ufe0f", "").split())  # a stray variation selector
     commonest = Counter(re.findall(r"\[[^\[\]\s]{1,8}\]", "\n".join(read_lines("zh/weibo-ced.raw")))).most_common(100)
     rows.append(
         {
