@@ -45,9 +45,9 @@ def compose(
         vectors[block][: len(contexts[block])] += _CONTEXT_SHARE * contexts[block]
         vectors[block] = unit_rows((unit_rows(vectors[block]) - centre) @ whitening)
 
+    found = pool.start(_parts, spelt, vocabulary, len(brought))
     pool.locally(whiten, blocks)
-    word, part = _parts(spelt, vocabulary, len(brought))
-    by_part = np.argsort(part, kind="stable")
+    word, part, by_part = found.result()
     members, families = word[by_part], part[by_part]
     family_weights = _FAMILY_SHARE * trust[members] / (np.bincount(part, trust[word]) + _FAMILY_PRIOR)[families]
     part_weights = (_FREQUENT_MIX + _RARE_MIX * _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
@@ -66,9 +66,9 @@ def compose(
     pool.locally(mix, blocks)
 
 
-def _parts(spelt: np.ndarray, vocabulary: Dictionary, limit: int) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of a word and one of its parts among the first ``limit`` words, in order of the word."""
+def _parts(spelt: np.ndarray, vocabulary: Dictionary, limit: int) -> tuple[np.ndarray, ...]:
+    """Pairs of a word and one of its parts among the first ``limit`` words, by word; and their order by part."""
     arcs = arcs_of(longest_words(vocabulary, spelt, _LONGEST_PART), prefix_chain(vocabulary))
     word = np.cumsum(spelt == LINE_END, dtype=np.int32)[arcs.start]
     proper = (arcs.word != word) & (arcs.word < limit)
-    return word[proper], arcs.word[proper]
+    return word[proper], arcs.word[proper], np.argsort(arcs.word[proper], kind="stable")

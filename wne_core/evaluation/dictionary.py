@@ -40,6 +40,8 @@ def plot_curves(path: Path, curves: dict[str, dict[str, pl.DataFrame]]) -> None:
             axes.plot(curve["recall"], curve["precision"], "-*", markevery=[-1], markersize=10, label=name)
         axes.set(xlabel="recall", ylabel="precision", ylim=(0, 1))
         axes.set_title(title, parse_math=False)
-        for label in axes.legend().get_texts():
+        legend = axes.legend()
+        legend.set_in_layout(False)  # a long path would leave no room for the axes
+        for label in legend.get_texts():
             label.set_parse_math(False)
     figure.savefig(path)
