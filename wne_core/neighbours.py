@@ -24,8 +24,8 @@ def word_shares(labels: pl.DataFrame) -> np.ndarray:
 def wordlike(labels: pl.DataFrame) -> np.ndarray:
     """Which rows are words and not fragments."""
     shares, count = word_shares(labels), labels["count"].fill_null(2**40).to_numpy()
-    frequent = shares * count >= min(_LEAST_EWF, np.median(shares * count) * 4)
-    return (shares >= _LEAST_SHARE) & frequent & (labels["word"] != "␣").to_numpy()
+    words, ewf = (shares >= _LEAST_SHARE) & (labels["word"] != "␣").to_numpy(), shares * count
+    return words & (ewf >= min(_LEAST_EWF, 3 * np.median(ewf[words]))) if words.any() else words
 
 
 def nearest(

@@ -33,6 +33,10 @@ def row(name, work, costs):
     }
 
 
+def identical(work, other):
+    return all(filecmp.cmp(work / name, other / name, shallow=False) for name in EXACT)
+
+
 def memory(root):
     """100 MB with and without a budget, against 10 MB at the same K and epochs."""
     free, bounded, small = root / "free", root / "bounded", root / "small"
@@ -40,23 +44,31 @@ def memory(root):
     rows = [row("100 MB to the lattice", free, list(costs.values())[:-1])]
     limited = pipeline(bounded, corpus(root, "zh", 100), until="build-lattice", WNE_MEMORY="1G", **FIXED)
     rows.append(row("the same, --memory 1G", bounded, limited.values()))
-    rows[-1]["identical"] = all(filecmp.cmp(free / name, bounded / name, shallow=False) for name in EXACT)
+    rows[-1]["identical"] = identical(free, bounded)
     rows.append(row("100 MB to vectors", free, costs.values()))
     rows.append(row("10 MB to vectors", small, pipeline(small, corpus(root, "zh", 10), **FIXED).values()))
     publish(root, "memory", rows)
 
 
 def paper_size(root):
-    costs = pipeline(root / "paper100", corpus(root, "zh", 100), WNE_PRESET="paper", WNE_EPOCHS="1")
-    publish(root, "paper-size", [row("100 MB, --preset paper, one epoch", root / "paper100", costs.values())])
-    shutil.rmtree(root / "paper100")
+    work, bounded, path = root / "paper100", root / "paper100-bounded", corpus(root, "zh", 100)
+    costs = list(pipeline(work, path, WNE_PRESET="paper", WNE_EPOCHS="1").values())
+    limited = pipeline(bounded, path, until="build-lattice", WNE_PRESET="paper", WNE_MEMORY="1G")
+    rows = [row("100 MB, --preset paper, one epoch", work, costs), row("to the lattice", work, costs[:-1])]
+    rows.append(row("the same, --memory 1G", bounded, limited.values()) | {"identical": identical(work, bounded)})
+    publish(root, "paper-size", rows)
+    shutil.rmtree(work)
+    shutil.rmtree(bounded)
 
 
 def gigabyte(root):
-    rows, options = [], {"WNE_MEMORY": "8G", "WNE_EPOCHS": "1"}
+    work, rows, options = root / "large", [], {"WNE_MEMORY": "8G", "WNE_EPOCHS": "1"}
     for name, path in (("100 MB", corpus(root, "zh", 100)), ("1 GB", remapped(root))):
-        rows.append(row(name, root / "large", pipeline(root / "large", path, **options).values()))
-        shutil.rmtree(root / "large")
+        costs = pipeline(work, path, **options)
+        rows.append(row(name, work, costs.values()))
+        for stage in ("acquire-words", "build-lattice"):  # on smaller corpora, their start-up hides how they scale
+            rows[-1][f"{stage}, gain of 2 threads"] = wne(work, stage, threads=1).seconds / wne(work, stage).seconds
+        shutil.rmtree(work)
     publish(root, "gigabyte", rows)
 
 
@@ -80,11 +92,14 @@ def pathological(root):
 def cluster(root):
     """Four worker processes against one machine, on 10 MB, and the merge rule against its two rivals."""
     from distributed import LocalCluster
+    from typer.testing import CliRunner
+    from wne_stages.__main__ import COMMANDS
 
     from wne_core import rounds
+    from wne_core.command import application
 
     work, rows = root / "cluster", []
-    pipeline(work, corpus(root, "zh", 10), until="build-lattice", WNE_SIZE="60000")
+    pipeline(work, corpus(root, "zh", 10), until="build-lattice")
     tasks = ["--categories", DATA / "zh/categories.tsv"]
     tasks += [part for path in DATA.glob("zh/*.sim.tsv") for part in ("--similarity", path)]
 
@@ -101,21 +116,16 @@ def cluster(root):
         }
 
     with LocalCluster(n_workers=4, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as local:
-        remote, sizes = ["--cluster", local.scheduler_address], ["--epochs", "4", "--dim", "64"]
+        remote = ["--cluster", local.scheduler_address]
         for seed in (1, 2, 3):
             for name, options in (("one machine", []), ("4 workers", remote)):
-                rows.append(measured(name, seed, wne(work, "embed", *sizes, "--seed", seed, *options).log))
+                rows.append(measured(name, seed, wne(work, "embed", "--seed", seed, *options).log))
         for name, rule in (
             ("summed", lambda squares, _: 1 + 0 * squares),
             ("averaged", lambda squares, _: 0.25 + 0 * squares),
         ):
-            from typer.testing import CliRunner
-            from wne_stages.__main__ import COMMANDS
-
-            from wne_core.command import application
-
             rounds.share_of_sum = rule
-            result = CliRunner().invoke(application(*COMMANDS), ["embed", "-w", str(work), *sizes, *remote])
+            result = CliRunner().invoke(application(*COMMANDS), ["embed", "-w", str(work), *remote])
             rows.append({"run": f"{name}: diverged"} if "diverged" in result.stderr else measured(name, 1))
     publish(root, "cluster", rows)
 
