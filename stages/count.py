@@ -32,8 +32,9 @@ def count(
 
     Example: wne count posts.jsonl.gz --column text --dedupe -w work
     """
+    from importlib import import_module
+
     from wne_core.console import glimpse, say
-    from wne_core.counting import count_ngrams
     from wne_core.formats.corpus import CorpusReader, corpus_files
     from wne_core.formats.text import read_text
     from wne_core.formats.tsv import write_table
@@ -41,6 +42,7 @@ def count(
     from wne_core.normaliser import Normaliser
 
     files = corpus_files(corpus, job.workdir)
+    counting = job.pool.start(import_module, "wne_core.counting")  # Numba loads while the text is read
     if [file.suffix for file in files] == [".npy"]:
         job.files["text"] = files[0]
         text, notes, made_from = read_text(job.input("text")), [], None
@@ -52,7 +54,9 @@ def count(
         notes = write_text(made_from["text"], files, reader, normaliser, job.pool, dedupe=dedupe)
         text = read_text(made_from["text"], trusted=True)
 
-    counted = count_ngrams(text, job.pool, max_length=max_length, min_count=min_count, paper=job.paper)
+    counted = counting.result().count_ngrams(
+        text, job.pool, max_length=max_length, min_count=min_count, paper=job.paper
+    )
     rows = write_table(job.output("counts", made_from=made_from), counted.rows)
     job.commit(", ".join([f"{len(text):,} characters", f"{rows:,} n-grams", *notes]))
     say(f"  listed from {counted.floors[min(2, max_length)]} occurrences, and the longest from {counted.floors[-1]}")

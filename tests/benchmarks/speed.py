@@ -1,5 +1,7 @@
 """wne and its peers in turn, as whole processes on the same input and threads."""
 
+import itertools
+import math
 import shutil
 import sys
 from functools import partial
@@ -70,8 +72,11 @@ def vocabulary(root):
 
 
 def threads(root):
-    costs = [pipeline(root / "threads", corpus(root, "zh", 50), threads=n) for n in (1, 2)]
-    seconds = {stage: [cost[stage].seconds for cost in costs] for stage in STAGES}
+    """The best of three runs each, and of two for ``embed``."""
+    seconds = {stage: [math.inf, math.inf] for stage in STAGES}
+    for until, n in itertools.product(("build-lattice", "embed", "embed"), (1, 2)):
+        for stage, cost in pipeline(root / "threads", corpus(root, "zh", 50), until=until, threads=n).items():
+            seconds[stage][n - 1] = min(seconds[stage][n - 1], cost.seconds)
     publish(
         root,
         "threads",
