@@ -6,9 +6,11 @@ import shutil
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from helpers import POSTS, SAMPLES, SMALL, codes, column, contents, invoke, pipeline, refused, rows, score, wne, written
 
+from wne_core.formats.tsv import write_table
 from wne_core.formats.vocab import read_vocab
 from wne_core.formats.wordlist import read_wordlist
 from wne_core.normaliser import Normaliser
@@ -251,3 +253,18 @@ def test_truncated_and_bit_flipped_files_work_or_get_one_line(name, work):
         written(work / name, bytes(data))
         result = invoke(work, *READERS[name], input="今天吃火锅[哈哈]")
         assert result.exit_code == 0 or (result.exit_code == 1 and result.stderr.count("\n") == 1)
+
+
+def test_wnes_own_tables_can_stand_in_other_roles(work):
+    wne(work, "discover", "--top", 30, "--output", work / "new.tsv")
+    for name in ("new.tsv", "words.tsv"):
+        wne(work, "build-lattice", "--vocab", work / name)
+        wne(work, "embed", *SMALL[:2], "--epochs", 1, "--vocab", work / name)
+        assert column(work / "vectors.tsv") == column(work / name)
+    assert "no header names the columns ngram" in refused(work, "acquire-words", "--counts", work / "vocab.tsv")
+
+
+def test_awkward_words_come_back_from_wnes_own_table(tmp_path):
+    table = pl.DataFrame({"word": AWKWARD, "ewf": 1e-9, "count": pl.Series([2**40] * len(AWKWARD))})
+    write_table(tmp_path / "[a]*.tsv", table)
+    assert read_vocab(tmp_path / "[a]*.tsv", None).equals(table)

@@ -104,7 +104,9 @@ class Folder:
                 raise WneError(f"{path}: {record.command} was interrupted while it replaced this file; run {rerun}")
             return
         for role, (name, digest) in record.inputs.items():
-            source = self.path(role) if role in ROLES and role in self.files | self.inputs else self.workdir / name
+            # A file may stand in for its own source, as discover's output does for the vocabulary.
+            in_use = role in ROLES and role in self.files | self.inputs and self.path(role) != path
+            source = self.path(role) if in_use else self.workdir / name
             if not source.is_file():
                 continue
             if self.hash(source) != digest:

@@ -39,9 +39,9 @@ def read_counts(
 
 
 def _blocks(path: Path, normaliser: Normaliser | None, wanted: pl.Expr) -> Iterator[pl.DataFrame]:
-    if normaliser is None:
-        with path.open("rb") as file:
-            yield from scan_written(file, ngram=pl.String, count=pl.Int64).filter(wanted).collect_batches()
+    written = None if normaliser else scan_written(path, ngram=pl.String, count=pl.Int64)
+    if written is not None:
+        yield from written.filter(wanted).collect_batches()
         return
     for table in table_blocks(path, ["ngram", "count"]):
         table = table.with_columns(numbers(path, table, "count", whole=True))

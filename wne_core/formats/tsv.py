@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
 import polars as pl
 
@@ -33,9 +33,14 @@ def write_table(path: Path, blocks: pl.DataFrame | Iterable[pl.DataFrame]) -> in
     return rows
 
 
-def scan_written(file: BinaryIO, **columns: type[pl.DataType]) -> pl.LazyFrame:
-    """A table that still is as ``write_table`` wrote it. It needs no checks, and is parsed on all cores."""
-    return pl.scan_csv(file, separator="\t", schema=columns)
+def scan_written(path: Path, **columns: type[pl.DataType]) -> pl.LazyFrame | None:
+    """A table that stands as wne wrote it, to be parsed on all cores with no checks; None if it has other columns."""
+    with path.open("rb") as file:
+        header = "\t".join(columns).encode() + b"\n"
+        if file.read(len(header)) != header:
+            return None
+        file.seek(0)
+        return pl.scan_csv(file, separator="\t", schema=columns)
 
 
 def read_table(

@@ -14,9 +14,9 @@ def read_vocab(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
 
     ``normaliser`` is None for a file that stands as wne wrote it.
     """
-    if normaliser is None:
-        with path.open("rb") as file:
-            return scan_written(file, word=pl.String, ewf=pl.Float64, count=pl.Int64).collect()
+    written = None if normaliser else scan_written(path, word=pl.String, ewf=pl.Float64, count=pl.Int64)
+    if written is not None:
+        return written.collect()
     table = distinct_words(path, read_table(path, ["word"], ["ewf", "count"], bare=True), normaliser)
     if table.is_empty():
         raise WneError(f"{path}: holds no word; add some, or run wne score-ewf again")
