@@ -48,18 +48,18 @@ def compose(
     found = pool.start(_parts, spelt, vocabulary, len(brought))
     pool.locally(whiten, blocks)
     word, part, by_part = found.result()
-    members, families = word[by_part], part[by_part]
-    family_weights = _FAMILY_SHARE * trust[members] / (np.bincount(part, trust[word]) + _FAMILY_PRIOR)[families]
-    part_weights = (_FREQUENT_MIX + _RARE_MIX * _RARE / (_RARE + ewf[word])) / np.bincount(word)[word]
 
     def gather_families(block: slice) -> None:
-        own = slice(*np.searchsorted(families, [block.start, block.stop]))
+        own = by_part[slice(*np.searchsorted(part, np.array([block.start, block.stop], part.dtype), sorter=by_part))]
+        members, families = word[own], part[own]
+        sizes = np.bincount(families - block.start, trust[members])[families - block.start]
         brought[block] = _PART_SHARE * vectors[: len(brought)][block]
-        add_rows(vectors, members[own], family_weights[own], families[own], brought)
+        add_rows(vectors, members, _FAMILY_SHARE * trust[members] / (sizes + _FAMILY_PRIOR), families, brought)
 
     def mix(block: slice) -> None:
-        own = slice(*np.searchsorted(word, [block.start, block.stop]))
-        add_rows(brought, part[own], part_weights[own], word[own], vectors)
+        own = slice(*np.searchsorted(word, np.array([block.start, block.stop], word.dtype)))
+        words, sizes = word[own], np.bincount(word[own] - block.start)[word[own] - block.start]
+        add_rows(brought, part[own], (_FREQUENT_MIX + _RARE_MIX * _RARE / (_RARE + ewf[words])) / sizes, words, vectors)
         vectors[block] = unit_rows(vectors[block])
 
     pool.locally(gather_families, blocks)

@@ -12,14 +12,14 @@ from wne_core.sgns import Loss, padded, train_batches
 from wne_core.thinning import NO_ARCS, sampled_path, thinned
 
 PIECE = 2**15
-# A word that occurs n times is trained in at least 2 sqrt(n) of them, however seldom the boundaries make it a word.
-_FLOOR = 2
+# A word that occurs n times is trained in at least 3 sqrt(n) of them, however seldom the boundaries make it a word.
+_FLOOR = 3
 _PATH_POWER = 0.2
 _WIDE_RATE = 2.5
 # No word counts as more than this share of the text in the draw of negatives, whose rows all threads write.
 _HOTTEST = 1e-3
 # A word with a lower ewf teaches too little as a context to be worth output rows, unless few words have a higher one.
-_CONTEXT_EWF, _LEAST_CONTEXTS = 4, 20_000
+_CONTEXT_EWF, _LEAST_CONTEXTS = 2, 20_000
 
 
 class Settings(NamedTuple):
@@ -49,7 +49,7 @@ class Settings(NamedTuple):
 
     def memory(self, vocab: pl.DataFrame) -> int:
         """The bytes of the weights, and of the tables that go with the vocabulary."""
-        return 4 * padded(self.dim) * (len(vocab) + self.kinds * self.contexts(vocab)) + 250 * len(vocab)
+        return 4 * padded(self.dim) * (len(vocab) + self.kinds * self.contexts(vocab)) + 300 * len(vocab)
 
 
 class Corpus(NamedTuple):
@@ -75,6 +75,11 @@ class Step(NamedTuple):
 def default_epochs(characters: int) -> int:
     """A small corpus needs more passes."""
     return int(np.clip(round(5 * (1.8e7 / characters) ** 0.3), 2, 20))
+
+
+def default_rate(characters: int) -> float:
+    """The paper's rate, and down to 0.018 for a corpus that gives enough steps."""
+    return round(float(np.clip(0.025 * (3.6e6 / characters) ** 0.2, 0.018, 0.025)), 3)
 
 
 def corpus_for(
