@@ -23,7 +23,9 @@ def embed(
         int | None,
         Option(min=1, max=50, help="Context words on each side; 1 is the lattice alone. Default: 5; paper: 1."),
     ] = None,
-    learning_rate: Annotated[float, Option(min=0, help="The first rate; it falls to 0.")] = 0.025,
+    learning_rate: Annotated[
+        float | None, Option(min=0, help="The first rate; it falls to 0. Default: by corpus size; paper: 0.025.")
+    ] = None,
     subsample: Annotated[float, Option(min=0, help="word2vec's threshold for frequent words; 0 is off.")] = 1e-4,
     seed: Annotated[int, Option(min=0, help="With --threads 1, the same seed gives the same vectors.")] = 1,
     compose: Annotated[
@@ -41,14 +43,14 @@ def embed(
     from wne_core import composition
     from wne_core.codepoints import encode
     from wne_core.console import glimpse, say
-    from wne_core.embedding import Settings, corpus_for, default_epochs
-    from wne_core.ewf import completed
+    from wne_core.embedding import Settings, corpus_for, default_epochs, default_rate
     from wne_core.formats.checkpoint import checkpoint_path, remove_checkpoints
     from wne_core.formats.lattice import read_lattice
     from wne_core.formats.npy import write_array
     from wne_core.formats.tsv import write_table
     from wne_core.lattice import NO_ARC, prefix_chain
     from wne_core.matching import dictionary_of
+    from wne_core.measuring import completed
     from wne_core.pieces import slices
     from wne_core.resources import require_disk, require_memory
     from wne_core.trainer import Trainer
@@ -60,12 +62,13 @@ def embed(
     lattice = read_lattice(job.input("lattice"), text, vocabulary)
     single_path = bool(lattice.min() < NO_ARC)
     window = window or (1 if job.paper else 5)
+    rate = 0.025 if job.paper else default_rate(len(text))
     settings = Settings(
         dim=earlier.dim if earlier else dim or 200,
         epochs=epochs or (20 if job.paper else default_epochs(len(text))),
         negative=negative,
         window=window if single_path or window > 1 else 0,
-        learning_rate=learning_rate,
+        learning_rate=rate if learning_rate is None else learning_rate,
         subsample=subsample,
         seed=seed,
         lattice_pairs=not single_path,

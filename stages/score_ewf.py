@@ -27,9 +27,10 @@ def score_ewf(
     Example: wne score-ewf --size 200000 --keep brands.txt -w work
     """
     from wne_core.console import glimpse
-    from wne_core.ewf import default_size, keeping, measure, top_ngrams
+    from wne_core.ewf import default_size, keeping, top_ngrams
     from wne_core.formats.tsv import write_table
     from wne_core.formats.wordlist import read_wordlist
+    from wne_core.measuring import measure
 
     if size not in (None, "all") and not (str(size).isdecimal() and 1 <= int(str(size)) <= MAX_SIZE):
         raise WneError(f"--size {size} is not possible; give a whole number from 1 to {MAX_SIZE:,}, or all")

@@ -10,9 +10,10 @@ from helpers import codes, random_text, spans
 
 from wne_core import suffixes
 from wne_core.counting import count_ngrams
-from wne_core.ewf import measure, top_ngrams
+from wne_core.ewf import top_ngrams
+from wne_core.measuring import measure
 from wne_core.pieces import pieces, sample, window
-from wne_core.trie import TrieBuilder, longest, node_table, spell, suffix_links
+from wne_core.trie import TrieBuilder, find_spans, longest, node_table, spell, suffix_links
 
 seeds = pytest.mark.parametrize("seed", range(6))
 
@@ -56,7 +57,7 @@ def test_more_rows_than_one_buffer_holds(pool, monkeypatch):
 @seeds
 @pytest.mark.parametrize("size", [5, 60, 700, None])
 def test_top_k_by_ewf_is_exact_and_includes_single_occurrences(seed, size, pool):
-    text = random_text(seed)
+    text = random_text(seed, 3000 if seed % 2 else 300)  # only the longer one is probed for a floor
     boundary = np.random.default_rng(seed).uniform(0.05, 0.95, len(text) + 1).astype(np.float32)
     top = top_ngrams(codes(text), boundary, pool, size=size, by="ewf", max_length=5)
     expected, counts = plain_ewf(text, boundary, 5), Counter(word for word, *_ in spans(text, 5))
@@ -69,7 +70,7 @@ def test_top_k_by_ewf_is_exact_and_includes_single_occurrences(seed, size, pool)
 @seeds
 @pytest.mark.parametrize("size", [7, 300])
 def test_frequency_ranking_breaks_ties_by_text(seed, size, pool):
-    text = random_text(seed)
+    text = random_text(seed, 3000 if seed % 2 else 300)  # only the longer one is probed for a floor
     top = top_ngrams(codes(text), None, pool, size=size, by="count", max_length=4)
     expected = sorted(Counter(word for word, *_ in spans(text, 4)).items(), key=lambda item: (-item[1], item[0]))
     assert top.select("word", "count").rows() == expected[:size]
@@ -97,6 +98,10 @@ def test_trie_finds_what_a_set_finds(seed):
     ]
     assert [names[node] for node in longest(trie, codes(text))] == expected
     assert [names[node] for node in node_table(trie, codes(text), 3)[2]] == [w[:3] * (len(w) > 2) for w in expected]
+    starts, lengths = np.arange(len(text) - 4), np.arange(len(text) - 4) % 4 + 1
+    strings = [text[i : i + n] for i, n in zip(starts, lengths, strict=True)]
+    found = find_spans(trie, codes(text), starts, lengths)
+    assert [names[node] for node in found] == [string * (string in prefixes) for string in strings]
     assert [names[link] if link >= 0 else None for link in suffix_links(trie)] == [
         name[1:] if name[1:] in prefixes else None for name in names
     ]

@@ -33,6 +33,11 @@ def line_starts(codes: np.ndarray) -> np.ndarray:
     return np.concatenate(([0], np.flatnonzero(codes == LINE_END) + 1))
 
 
+def touching_gaps(marked: np.ndarray) -> np.ndarray:
+    """For the gap before each character, whether it touches a marked one or the start of the text."""
+    return marked | np.append(True, marked[:-1])
+
+
 def ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """The indices start, start + 1, ... of each range in turn."""
     ends = np.cumsum(lengths, dtype=np.int64)

@@ -7,9 +7,9 @@ import numpy as np
 import polars as pl
 
 from wne_core.concordance import examples_of
-from wne_core.ewf import completed, measure
 from wne_core.folder import Folder
 from wne_core.formats.wordlist import read_wordlist
+from wne_core.measuring import completed, measure
 from wne_core.neighbours import word_shares
 from wne_core.pool import Pool
 from wne_core.wordness import described, wordness

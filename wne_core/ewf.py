@@ -9,13 +9,10 @@ import numpy as np
 import polars as pl
 
 from wne_core.console import track
-from wne_core.jit import kernel
 from wne_core.limits import BASE_MEMORY
-from wne_core.pieces import Piece, pieces, window
 from wne_core.pool import Pool
 from wne_core.resources import require_memory
-from wne_core.suffixes import EWF_UNIT, Floors, Suffixes, deal, fixed, ngrams, word_probability
-from wne_core.trie import Trie, TrieBuilder, longest
+from wne_core.suffixes import EWF_UNIT, Floors, Suffixes, deal, ngrams
 
 # What a word costs: in the ranking, with its share of sorting; in ``embed`` at 200 dimensions, with room to spare.
 _RANKING_BYTES, _TRAINING_BYTES = 200, 4500
@@ -49,25 +46,6 @@ def top_ngrams(
         )
         floor = probe[by][-1] if len(probe) else 1
     return search.best(characters, partitions, size, floor).with_columns(pl.col("ewf") / EWF_UNIT)
-
-
-def measure(words: pl.Series, text: np.ndarray, boundary: np.ndarray | None, pool: Pool) -> pl.DataFrame:
-    """The ewf and count of given words."""
-    builder = TrieBuilder(len(words), pool.zeros)
-    nodes = builder.add(words)
-    totals = np.zeros((builder.size, 2), np.int64)
-    size = max(2**18, builder.size)
-    for seen, sums in pool.track("measuring", len(text), _measure, pieces(text, size), text, boundary, builder.trie):
-        totals[seen] += sums
-    return pl.DataFrame({"word": words, "ewf": totals[nodes, 0] / EWF_UNIT, "count": totals[nodes, 1]})
-
-
-def completed(vocab: pl.DataFrame, text: np.ndarray, boundary: np.ndarray | None, pool: Pool) -> pl.DataFrame:
-    """A user's vocabulary with the numbers that it lacks measured."""
-    if not (vocab["ewf"].has_nulls() or vocab["count"].has_nulls()):
-        return vocab
-    measured = measure(vocab["word"], text, boundary, pool)
-    return vocab.with_columns(pl.col(name).fill_null(measured[name]) for name in ("ewf", "count"))
 
 
 def keeping(best: pl.DataFrame, kept: pl.DataFrame, size: int | None, by: str) -> pl.DataFrame:
@@ -119,22 +97,3 @@ def _ranked(parts: list[pl.DataFrame], size: int | None, by: str) -> pl.DataFram
     if size and len(table) > size:
         table = table.filter(pl.col(by) >= np.partition(table[by].to_numpy(), -size)[-size])
     return table.sort([by, "word"], descending=[True, False])[:size]
-
-
-def _measure(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, trie: Trie) -> tuple[np.ndarray, ...]:
-    part = window(text, piece)
-    probabilities = np.zeros(len(part.text) + 1, np.float32) if boundary is None else part.beside(boundary)
-    totals = np.zeros((len(trie.parent), 2), np.int64)
-    _add_occurrences(trie, longest(trie, part.text)[part.own], probabilities[part.own.start :], totals)
-    seen = np.flatnonzero(totals[:, 1])
-    return seen, totals[seen]
-
-
-@kernel
-def _add_occurrences(trie: Trie, nodes: np.ndarray, boundary: np.ndarray, totals: np.ndarray) -> None:
-    for place in range(len(nodes)):
-        node = nodes[place]
-        while node:
-            totals[node, 0] += fixed(word_probability(boundary, place, np.int64(trie.depth[node]))[0])
-            totals[node, 1] += 1
-            node = trie.parent[node]

@@ -21,7 +21,7 @@ from wne_core.characters import (
     SEPARATOR,
     TRAILS,
 )
-from wne_core.codepoints import LINE_END
+from wne_core.codepoints import LINE_END, touching_gaps
 from wne_core.jit import inlined, kernel
 
 FREE, CUT, JOIN = 0, 1, 2
@@ -34,8 +34,7 @@ _OPEN_FACE, _CLOSE_FACE, _SMILEY_EYES = (tuple(map(ord, pair)) for pair in ("(ï¼
 
 def line_edges(text: np.ndarray) -> np.ndarray:
     """The ruling of the paper's predictor: a cut on both sides of a line end, and nothing else."""
-    ends = text == LINE_END
-    return np.where(ends | np.append(True, ends[:-1]), CUT, FREE).astype(np.uint8)
+    return np.where(touching_gaps(text == LINE_END), CUT, FREE).astype(np.uint8)
 
 
 def ruling(text: np.ndarray, traits: np.ndarray, table: np.ndarray, statistics: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.boundary_model import BoundaryModel, boundaries
-from wne_core.codepoints import LINE_END, SPACE, encode, split_lines, substrings, to_string
+from wne_core.codepoints import LINE_END, SPACE, encode, split_lines, substrings, to_string, touching_gaps
 from wne_core.folder import Folder
 from wne_core.formats.model import read_model
 from wne_core.formats.words import read_words
@@ -60,11 +60,10 @@ def find_words(segmenter: Segmenter, lines: pl.Series) -> Words:
     codes = encode(lines)
     text, origin = segmenter.normaliser._replace(strip_spaces=False).traced_text(lines)
     found, tags = model_cuts(segmenter.model, text)
-    blank = (text == SPACE) | (text == LINE_END)
-    found |= blank | np.append(True, blank[:-1])
+    found |= touching_gaps((text == SPACE) | (text == LINE_END))
     found[1:] &= origin[1:] != origin[:-1]  # one character, such as ㍿, can become several
     white, gap = is_white(codes), _SPACES.take(codes, mode="clip")
-    cuts, tag = white | gap | np.append(True, (white | gap)[:-1]), np.full(len(codes), -1, np.int32)
+    cuts, tag = touching_gaps(white | gap), np.full(len(codes), -1, np.int32)
     cuts[origin[found]], tag[origin[found]] = True, tags[found]
     edges = np.flatnonzero(cuts)
     is_word = ~gap[edges[:-1]]

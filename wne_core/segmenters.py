@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wne_core.codepoints import LINE_END, SPACE, to_string
+from wne_core.codepoints import LINE_END, SPACE, to_string, touching_gaps
 from wne_core.errors import missing_extra
 from wne_core.formats.wordlist import read_wordlist
 from wne_core.normaliser import Normaliser
@@ -20,8 +20,7 @@ _LONGEST_CALL = 4096
 def segmenter_cuts(name: str, dictionary: Path | None, text: np.ndarray) -> np.ndarray:
     """Whether the segmenter starts a word at each character. White space is a word of its own."""
     cut, start = _load(name, dictionary), 0
-    blank = (text == SPACE) | (text == LINE_END)
-    cuts = blank | np.append(True, blank[:-1])
+    cuts = touching_gaps((text == SPACE) | (text == LINE_END))
     for line in to_string(text).replace("␣", " ").split("\n"):
         for first in range(0, len(line), _LONGEST_CALL):
             part, place = line[first : first + _LONGEST_CALL], 0

@@ -13,10 +13,11 @@ from wne_core.console import track
 from wne_core.entropy import entropy_cuts
 from wne_core.formats.gold import Segmented
 from wne_core.labels import attested
+from wne_core.learner import Examples, Learner, examples_at
 from wne_core.matching import Dictionary, matched_cuts
 from wne_core.pieces import Piece, pieces, sample, window
 from wne_core.pool import Pool
-from wne_core.predictor import Evidence, Examples, Learner, examples_at, predict, read
+from wne_core.predictor import Evidence, predict, read
 from wne_core.rules import FREE
 from wne_core.word_model import Tally, Totals, posterior, tally
 

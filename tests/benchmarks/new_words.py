@@ -9,9 +9,9 @@ from harness import publish, wne
 
 import wne_core
 from wne_core.discovery import MIN_COUNT, candidates
-from wne_core.ewf import measure
 from wne_core.folder import Folder
 from wne_core.formats.wordlist import read_wordlist
+from wne_core.measuring import measure
 from wne_core.pool import Pool
 
 TOP, SEEDS, LISTED = 1000, 3, 100_000

@@ -72,9 +72,9 @@ def vocabulary(root):
 
 
 def threads(root):
-    """The best of three runs each, and of two for ``embed``."""
+    """The best of three runs each, but one run of ``embed``."""
     seconds = {stage: [math.inf, math.inf] for stage in STAGES}
-    for until, n in itertools.product(("build-lattice", "embed", "embed"), (1, 2)):
+    for until, n in itertools.product(("build-lattice", "build-lattice", "embed"), (1, 2)):
         for stage, cost in pipeline(root / "threads", corpus(root, "zh", 50), until=until, threads=n).items():
             seconds[stage][n - 1] = min(seconds[stage][n - 1], cost.seconds)
     publish(

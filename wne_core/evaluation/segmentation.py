@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wne_core.codepoints import LINE_END, ranges
+from wne_core.codepoints import LINE_END, ranges, touching_gaps
 from wne_core.errors import WneError
 from wne_core.folder import Folder
 from wne_core.formats.gold import Segmented, as_written, locate, read_gold
@@ -24,7 +24,7 @@ def precision_recall(*found: np.ndarray) -> dict[str, float]:
 def segmentation_scores(gold: Segmented, cuts: np.ndarray) -> dict[str, float]:
     """Boundaries count inside lines only, as in Xu et al. A right word has both edges and no cut between."""
     ends = gold.text == LINE_END
-    edge = ends | np.append(True, ends[:-1])
+    edge = touching_gaps(ends)
     cuts, truth = cuts | edge, gold.cuts | edge
     boundary = precision_recall(*(found & ~edge for found in (cuts & truth, cuts, truth)))
     either = np.flatnonzero(cuts | truth)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from wne_core.codepoints import LINE_END, SPACE, decode, encode, line_starts, ranges, split_lines
+from wne_core.codepoints import LINE_END, SPACE, decode, encode, line_starts, ranges, split_lines, touching_gaps
 from wne_core.errors import WneError
 from wne_core.formats.plain import read_blocks
 from wne_core.normaliser import Normaliser
@@ -39,8 +39,7 @@ class Segmented(NamedTuple):
 
 def from_words(spaced: np.ndarray) -> Segmented:
     """Read ␣ as a boundary."""
-    ends = spaced == LINE_END
-    return Segmented(spaced, ends | np.append(True, ends[:-1])).without_spaces()
+    return Segmented(spaced, touching_gaps(spaced == LINE_END)).without_spaces()
 
 
 def gold_blocks(path: Path, normaliser: Normaliser) -> Iterator[Segmented]:

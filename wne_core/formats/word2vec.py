@@ -1,7 +1,6 @@
 """The word2vec formats: a line "count dim", then each word, a space, and its numbers as text or raw float32."""
 
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.npy import check_rows
+from wne_core.pieces import slices
 
 _STEP = 2**14
 
@@ -17,18 +17,14 @@ def write_word2vec(path: Path, words: pl.Series, vectors: np.ndarray, rows: np.n
     """Write ``vectors[rows]`` under ``words``."""
     with path.open("wb") as file:
         file.write(f"{len(rows)} {vectors.shape[1]}\n".encode())
-        for start, block in zip(range(0, len(rows), _STEP), row_blocks(vectors, rows), strict=True):
-            labels = words[start : start + _STEP]
+        for part in slices(len(rows), _STEP):
+            labels, block = words[part], vectors[rows[part]]
             if binary:
                 labelled = zip((labels + " ").cast(pl.Binary), block.astype("<f4", copy=False), strict=True)
-                file.write(b"".join(part for label, row in labelled for part in (label, row.data, b"\n")))
+                file.write(b"".join(field for label, row in labelled for field in (label, row.data, b"\n")))
             else:
                 table = pl.DataFrame(block, orient="row").insert_column(0, labels)
                 table.write_csv(file, separator=" ", include_header=False, quote_style="never")
-
-
-def row_blocks(vectors: np.ndarray, rows: np.ndarray) -> Iterator[np.ndarray]:
-    return (vectors[rows[start : start + _STEP]] for start in range(0, len(rows), _STEP))
 
 
 def read_word2vec(path: Path) -> tuple[pl.Series, np.ndarray]:

@@ -16,6 +16,7 @@ from wne_core.folder import Folder
 from wne_core.formats.tsv import numbers, read_table
 from wne_core.neighbours import unit_rows, wordlike
 from wne_core.page.layout import word_map
+from wne_core.pieces import slices
 from wne_core.pool import Pool
 
 ROWS, SENTENCES, MAPPED, NEIGHBOURS = 40, 12, 1500, 8
@@ -64,7 +65,7 @@ def _table(table: pl.DataFrame) -> str:
 
 def _corpus(folder: Folder) -> str:
     text = folder.text()
-    lines = sum(np.count_nonzero(text[start : start + 2**22] == LINE_END) for start in range(0, len(text), 2**22))
+    lines = sum(np.count_nonzero(text[part] == LINE_END) for part in slices(len(text), 2**22))
     form, lower, clean, _ = folder.normaliser
     how = f"Unicode form {form}{', lower case' * lower}{', URLs and handles removed' * clean}"
     return f"<p>{len(text) - lines:,} characters in {lines:,} lines. {how}.</p>"
