@@ -261,7 +261,7 @@ def test_wnes_own_tables_can_stand_in_other_roles(work):
         wne(work, "build-lattice", "--vocab", work / name)
         wne(work, "embed", *SMALL[:2], "--epochs", 1, "--vocab", work / name)
         assert column(work / "vectors.tsv") == column(work / name)
-    assert "no header names the columns ngram" in refused(work, "acquire-words", "--counts", work / "vocab.tsv")
+    assert "no header names the columns ngram" in refused(work, "acquire-words", "--counts", work / "words.tsv")
 
 
 def test_awkward_words_come_back_from_wnes_own_table(tmp_path):

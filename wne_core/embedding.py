@@ -49,7 +49,7 @@ class Settings(NamedTuple):
 
     def memory(self, vocab: pl.DataFrame) -> int:
         """The bytes of the weights, and of the tables that go with the vocabulary."""
-        return 4 * padded(self.dim) * (len(vocab) + self.kinds * self.contexts(vocab)) + 300 * len(vocab)
+        return 4 * padded(self.dim) * (len(vocab) + self.kinds * self.contexts(vocab)) + 400 * len(vocab)
 
 
 class Corpus(NamedTuple):
