@@ -161,6 +161,16 @@ def test_labelled_words_are_counted_beside_their_strings(seed, pool):
     assert found == {word: (count, words[word]) for word, count in strings.items() if count > 1}
 
 
+def test_labels_raise_their_words_and_lower_their_phrases(pool):
+    evidence, autonomy, _ = learnt("abab\n" * 5, pool)
+    totals = Totals(evidence, autonomy, np.zeros(len(autonomy), np.int64))
+    nodes = np.array([spell(evidence.trie, np.arange(len(autonomy))).index_of(word) for word in ("ab", "abab", "a")])
+    totals.words[nodes] = np.array([5, 2.5, 5]) * 2**20  # each is a word in half of its occurrences
+    model = WordModel(np.ones(len(autonomy), np.float32), 1.0, None, None)
+    totals.correct(model, nodes, np.array([2, 2, 2]), np.array([2, 0, 1]))
+    assert model.lexicon[nodes] == pytest.approx([(2.3 / 1.3) ** 4, (0.3 / 1.3) ** 4, 1], rel=1e-4)
+
+
 def test_labels_from_a_file_beat_no_labels(work):
     unlabelled = score(work, "word F", "--gold", GOLD)
     wne(work, "train-boundary", "--segmented", GOLD)
