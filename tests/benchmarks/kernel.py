@@ -15,8 +15,10 @@ from wne_core.folder import Folder
 from wne_core.lattice import prefix_chain
 from wne_core.matching import dictionary_of
 from wne_core.pieces import pieces
+from wne_core.pool import Pool
 from wne_core.prefetch import prefetch
-from wne_core.sgns import HEADER, padded
+from wne_core.sgns import HEADER
+from wne_core.trainer import Trainer
 
 
 @njit(_nrt=False)
@@ -57,10 +59,8 @@ def kernel(root):
     ):
         settings = Settings(dim, 1, 5, 0 if paper else 5, 0.025, 1e-4, 1, True, not paper)
         corpus = corpus_for(text, None if paper else folder.boundary(text), lattice, vocab, chain, settings)
-        weights = np.full((len(vocab) + settings.kinds * corpus.pairing.contexts + 1, padded(dim)), 0.01, np.float32)
-        weights = weights.ravel()[-weights.ctypes.data % 64 // 4 :][: weights.size - padded(dim)].reshape(
-            -1, padded(dim)
-        )
+        weights = Trainer(corpus, settings, Pool(1)).weights
+        weights[:] = 0.01
         steps = [Step(piece, piece.start, 1) for piece in pieces(text, PIECE)[:20]]
         plans, pairs, distinct = [plan_step(step, corpus) for step in steps], 0, 0
         for plan in map(np.ndarray.tolist, plans):

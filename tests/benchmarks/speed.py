@@ -19,7 +19,7 @@ def versus(job, ours, rival, theirs):
             "peer MB": theirs.megabytes, "times as fast": theirs.seconds / ours.seconds}  # fmt: skip
 
 
-def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext"), scored=True):
+def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext")):
     """Raw text to vectors with default settings, and the quality that each tool reaches."""
     name, path = f"{language}{megabytes}", corpus(root, language, megabytes)
     stages, out = pipeline(root / name, path), root / f"{name}-peers"
@@ -31,10 +31,7 @@ def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext"), scored=
     cut = peer("cut", language, path, out)
     costs = {tool: total([cut, peer(tool, language, path, out, "--cut", out / "cut.txt")]) for tool in rivals}
     publish(root, f"speed-{name}", [versus(name, total(stages.values()), tool, cost) for tool, cost in costs.items()])
-    if scored:
-        publish(
-            root, f"quality-{name}", vector_scores(root / name, language, [out / f"{tool}-1.bin" for tool in rivals])
-        )
+    publish(root, f"quality-{name}", vector_scores(root / name, language, [out / f"{tool}-1.bin" for tool in rivals]))
 
 
 def paper_epoch(root):
