@@ -1,6 +1,6 @@
 """``wne``: all the commands."""
 
-from wne_core.process import run
+from wne_core.cli.process import run
 
 from .acquire_words import acquire_words
 from .build_lattice import build_lattice

@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from wne_core.command import command
-from wne_core.process import run
+from wne_core.cli.command import command
+from wne_core.cli.console import glimpse, summarise
+from wne_core.cli.process import run
 
 if TYPE_CHECKING:
-    from wne_core.job import Job
+    from wne_core.pipeline.job import Job
 
 
 @command(files=["text", "vocab", "boundary", "lattice"], stage=True)
@@ -22,28 +23,12 @@ def build_lattice(
 
     Example: wne build-lattice --vocab my-words.txt -w work
     """
-    import numpy as np
+    from wne_core.pipeline.build_lattice import build_lattice as run_build_lattice
 
-    from wne_core.console import glimpse
-    from wne_core.errors import WneError
-    from wne_core.formats.npy import open_array, write_array
-    from wne_core.lattice import NO_ARC, arcs_of, lattice_blocks, prefix_chain
-    from wne_core.matching import dictionary_of
-    from wne_core.resources import require_disk
-
-    text, words = job.text(), job.vocab()["word"]
-    path = job.boundary(text) if single_path else None
-    require_disk(job.workdir, 4 * len(text))
-    vocabulary, output = dictionary_of(words, job.pool.zeros), job.output("lattice")
-    write_array(output, lattice_blocks(text, vocabulary, job.pool, path), np.int32)
-
-    lattice = open_array(output, "i", 1, "run wne build-lattice again")
-    if lattice.min() == lattice.max() == NO_ARC:
-        raise WneError(f"{job.path('vocab')}: none of its words occurs in the text; give words of this corpus")
-    start = np.array(lattice[:100_000])
-    arcs = arcs_of(start, prefix_chain(vocabulary))
-    job.commit(f"{len(words):,} words, {len(arcs.word) / len(start):.2f} arcs per character at the start of the text")
-    glimpse("first arcs", words.gather(arcs.word[:20]).to_list())
+    summary = run_build_lattice(job, single_path=single_path)
+    density = f"{summary.arcs_per_character:.2f} arcs per character at the start of the text"
+    summarise(job, f"{summary.words:,} words, {density}")
+    glimpse("first arcs", summary.first_arcs)
 
 
 if __name__ == "__main__":

@@ -5,16 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from wne_core.command import command
-from wne_core.process import run
+from wne_core.cli.command import command
+from wne_core.cli.console import summarise
+from wne_core.cli.process import run
 
 if TYPE_CHECKING:
-    from wne_core.job import Job
+    from wne_core.pipeline.job import Job
 
 Format = Literal["word2vec", "word2vec-binary", "projector", "jieba", "mecab", "sudachi", "kiwi"]
 
 
-@command(files=["text", "vocab", "vectors", "labels"])
+@command(files=["text", "vocab", "vectors", "labels"], lists=True)
 def export(
     job: "Job",
     output: Annotated[Path, Option(help="The file to write. projector also writes NAME.metadata.tsv.")],
@@ -25,8 +26,8 @@ def export(
         Path | None,
         Option(help="Only these: discover's output, a reviewed copy or a list. Dictionaries default to discover's."),
     ] = None,
-    top: Annotated[int | None, Option(min=1, help="Only the best so many.")] = None,
-    min_count: Annotated[int, Option(min=0, help="Only words that occur this often.")] = 0,
+    top: Annotated[int | None, Option(help="Only the best so many.")] = None,
+    min_count: Annotated[int, Option(help="Only words that occur this often.")] = 0,
     match: Annotated[str | None, Option(help="Only words in which this regular expression matches.")] = None,
     only_words: Annotated[bool, Option("--only-words", help="No vectors of fragments or very rare n-grams.")] = False,
 ) -> None:
@@ -34,13 +35,22 @@ def export(
 
     Example: wne export --format jieba --words review.xlsx --output userdict.txt -w work
     """
-    from wne_core.exporting import VECTOR_FORMATS, Choice, write_export
-    from wne_core.formats.wordlist import read_wordlist
+    from wne_core.pipeline.export import VECTOR_FORMATS
+    from wne_core.pipeline.export import export as run_export
 
-    chosen = read_wordlist(words, job.normaliser) if words else None
-    written, skipped = write_export(job, output, format, Choice(chosen, top, min_count, match, only_words))
+    summary = run_export(
+        job,
+        output=output,
+        format=format,
+        words=[words] if words else [],
+        top=top,
+        min_count=min_count,
+        match=match,
+        only_words=only_words,
+    )
     reason = "that have no vector" if format in VECTOR_FORMATS else f"that {format} cannot use"
-    job.commit(f"{written:,} words for {format}" + (f", skipped {skipped:,} {reason}" if skipped else ""))
+    skipped = f", skipped {summary.skipped:,} {reason}" if summary.skipped else ""
+    summarise(job, f"{summary.written:,} words for {summary.format}{skipped}")
 
 
 if __name__ == "__main__":

@@ -1,16 +1,17 @@
 """Apply the trained files to any text."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from wne_core.command import Encoding, command
-from wne_core.errors import WneError
-from wne_core.process import run
+from wne_core.cli.command import Encoding, command
+from wne_core.cli.console import printable
+from wne_core.cli.process import run
 
 if TYPE_CHECKING:
-    from wne_core.job import Job
+    from wne_core.pipeline.job import Job
 
 
 @command(files=["model", "words"])
@@ -26,22 +27,10 @@ def segment(
 
     Example: echo 今天天气不错 | wne segment -w work
     """
-    import sys
+    from wne_core.pipeline.segment import segment as run_segment
 
-    from wne_core import segmentation
-    from wne_core.console import printable
-    from wne_core.formats.plain import read_blocks
-
-    if tags and method != "states":
-        raise WneError("--tags are the states of words.tsv; add --method states")
-    segmenter = segmentation.load_segmenter(job, method, job.pool.zeros)
-    blocks = read_blocks(file, encoding, size=2**19, prompt=True)
-    if offsets:
-        results = job.pool.stream(segmentation.offsets, blocks, segmenter)
-    else:
-        results = job.pool.stream(segmentation.spaced, (block.text for block in blocks), segmenter, tags)
-    for result in results:
-        print(printable(result) if sys.stdout.isatty() else result, end="", flush=True)
+    for block in run_segment(job, file=file, method=method, tags=tags, offsets=offsets, encoding=encoding):
+        print(printable(block) if sys.stdout.isatty() else block, end="", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,6 @@ import os
 import shutil
 
 os.environ.setdefault("NUMBA_BOUNDSCHECK", "1")
-if worker := os.environ.get("PYTEST_XDIST_WORKER"):  # Numba's cache index has no lock
-    os.environ["NUMBA_CACHE_DIR"] = os.path.expanduser(f"~/.cache/wne-tests/{worker}")
 for name in [name for name in os.environ if name.startswith("WNE_") and name != "WNE_TEST_DATA"]:
     del os.environ[name]
 
@@ -35,6 +33,6 @@ def work(trained, tmp_path):
 
 @pytest.fixture(scope="session")
 def pool():
-    from wne_core.pool import Pool
+    from wne_core.runtime.pool import Pool
 
     return Pool(2)

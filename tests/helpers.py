@@ -11,7 +11,7 @@ import pytest
 from typer.testing import CliRunner
 from wne_stages.__main__ import COMMANDS
 
-from wne_core.command import application
+from wne_core.cli.command import application
 
 ROOT = Path(__file__).resolve().parents[1]
 SAMPLES = ROOT / "data"

@@ -7,12 +7,12 @@ import polars as pl
 import pytest
 from helpers import POSTS, codes, column, pipeline, random_text, rows, spans, wne, written
 
-from wne_core.acquisition import _Model, default_threshold
-from wne_core.formats.counts import Counts
-from wne_core.matching import dictionary_of, match
-from wne_core.selection import initial_selection
-from wne_core.states import A, B, C, D, refine
-from wne_core.trie import TrieBuilder
+from wne_core.acquisition.phases import _Model, default_threshold
+from wne_core.acquisition.refinement import A, B, C, D, refine
+from wne_core.acquisition.selection import initial_selection
+from wne_core.ngrams.counts import Counts
+from wne_core.ngrams.matching import dictionary_of, match
+from wne_core.ngrams.trie import TrieBuilder
 
 seeds = pytest.mark.parametrize("seed", range(6))
 

@@ -9,16 +9,16 @@ import polars as pl
 import pytest
 from helpers import POSTS, SAMPLES, codes, column, pipeline, random_text, refused, score, spans, text_of, wne, written
 
-from wne_core.codepoints import to_string
-from wne_core.entropy import add_entropies, entropy_cuts, log_frequencies
-from wne_core.features import feature_values, weighted_sums
-from wne_core.formats.counts import Counts
-from wne_core.formats.gold import Segmented
-from wne_core.labels import attested
-from wne_core.predictor import evidence_of, read
-from wne_core.rules import CUT, JOIN
-from wne_core.trie import TrieBuilder, spell
-from wne_core.word_model import FIRST, LAST, MIDDLE, SINGLE, Totals, WordModel, posterior, tally
+from wne_core.boundaries.entropy import add_entropies, entropy_cuts, log_frequencies
+from wne_core.boundaries.features import feature_values, weighted_sums
+from wne_core.boundaries.labels import attested
+from wne_core.boundaries.predictor import evidence_of, read
+from wne_core.boundaries.rules import CUT, JOIN
+from wne_core.boundaries.word_model import FIRST, LAST, MIDDLE, SINGLE, Totals, WordModel, posterior, tally
+from wne_core.ngrams.counts import Counts
+from wne_core.ngrams.trie import TrieBuilder, spell
+from wne_core.text.codepoints import to_string
+from wne_core.text.segmented import Segmented
 
 GOLD = SAMPLES / "posts.gold.txt"
 seeds = pytest.mark.parametrize("seed", range(4))

@@ -24,16 +24,17 @@ from helpers import (
 )
 
 import wne_core
-from wne_core import embedding, trainer
-from wne_core.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
-from wne_core.embedding import Settings, Step, corpus_for, plan_step, train_step
-from wne_core.lattice import Arcs, arcs_of, lattice_blocks, prefix_chain
-from wne_core.matching import dictionary_of
-from wne_core.pieces import pieces
-from wne_core.pool import Pool
-from wne_core.rounds import changes_of, merge, train_round
-from wne_core.sgns import HEADER, padded, train_batches
-from wne_core.thinning import sampled_path, thinned
+from wne_core.formats.checkpoint import CheckpointFile
+from wne_core.ngrams.lattice import Arcs, arcs_of, lattice_blocks, prefix_chain
+from wne_core.ngrams.matching import dictionary_of
+from wne_core.runtime.pool import Pool
+from wne_core.text.pieces import pieces
+from wne_core.vectors import embedding, trainer
+from wne_core.vectors.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
+from wne_core.vectors.distributed import changes_of, merge, train_round
+from wne_core.vectors.embedding import Settings, Step, corpus_for, plan_step, train_step
+from wne_core.vectors.sgns import HEADER, padded, train_batches
+from wne_core.vectors.thinning import sampled_path, thinned
 
 PAPER = Settings(8, 1, 2, 0, 0.025, 0, 1, lattice_pairs=True, prune=False)
 
@@ -211,17 +212,17 @@ def test_a_resumed_run_equals_an_uninterrupted_one(damaged, trained, work, monke
         save(*args)
         raise MemoryError
 
-    save = trainer.save_checkpoint
+    save = CheckpointFile.save
     with monkeypatch.context() as patch:
         patch.setattr(trainer, "_LEAST_WAIT", 0)
         patch.setattr(trainer, "_PATIENCE", 0)
-        patch.setattr(trainer, "save_checkpoint", save_and_stop)
+        patch.setattr(CheckpointFile, "save", save_and_stop)
         with pytest.raises(AssertionError):
             wne(work, "embed", *SMALL)
     (checkpoint,) = work.glob("checkpoint-*")
     if damaged:
         checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
-    assert ("resuming" in wne(work, "embed", *SMALL).stderr) != damaged
+    assert ("resumed" in wne(work, "embed", *SMALL).stderr) != damaged
     assert (work / "vectors.npy").read_bytes() == (trained / "vectors.npy").read_bytes() and not checkpoint.exists()
 
 

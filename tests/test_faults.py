@@ -12,7 +12,7 @@ import time
 import pytest
 from helpers import POSTS, ROOT, SMALL, STAGES, WNE, contents, invoke, pipeline, process, refused, wne, written
 
-from wne_core import job, resources
+from wne_core.runtime import resources
 
 KILLS = int(os.environ.get("KILLS", 30))
 # Each stage, with options that make its files differ from those of ``trained``.
@@ -73,7 +73,7 @@ def test_a_stop_between_any_two_renames(stage, versions, trained, work, monkeypa
             replace(*paths)
 
         with monkeypatch.context() as patch:
-            patch.setattr(job.os, "replace", failing)
+            patch.setattr(os, "replace", failing)
             finished = invoke(work, stage, *RERUNS[stage]).exit_code == 0
         check_nothing_lost(work, stage, *versions)
         if finished:
@@ -116,7 +116,7 @@ def long_run(work):
 def test_ctrl_c_answers_within_a_second(long_run, trained, work):
     long_run.send_signal(signal.SIGINT)
     assert long_run.wait(timeout=1) == 130
-    assert outputs(work) == outputs(trained) and not (work / ".scratch").exists()
+    assert outputs(work) == outputs(trained) and not list(work.glob(".wne-scratch*"))
 
 
 def test_a_second_stage_in_the_same_folder_is_refused_but_reading_works(long_run, work):
@@ -139,11 +139,8 @@ def test_jobs_that_cannot_fit_are_refused_at_the_start(work, monkeypatch):
     wne(work, "build-lattice", "--vocab", work / "big.txt")
     assert "--dim" in refused(work, "embed", "--vocab", work / "big.txt", "--dim", 2000, "--memory", "600M")
     assert "--size" in refused(work, "score-ewf", "--size", 10**9)
-    assert (
-        invoke(work, "count", POSTS, "--max-length", 65).exit_code
-        == invoke(work, "embed", "--dim", 5000).exit_code
-        == 2
-    )
+    assert "from 1 to 64" in refused(work, "count", POSTS, "--max-length", 65)
+    assert "from 1 to 2,048" in refused(work, "embed", "--dim", 5000)
     monkeypatch.setattr(resources.shutil, "disk_usage", lambda _: shutil._ntuple_diskusage(10, 9, 1))
     assert "of disk" in refused(work, "count", POSTS)
 
@@ -183,9 +180,17 @@ def test_kernels_compile_where_no_cache_can_be_written(trained, tmp_path):
     assert not list((ROOT / "wne_core").rglob("*.nbi"))
 
 
-def test_a_changed_callee_in_another_file_is_compiled_again(tmp_path):
-    shutil.copytree(ROOT / "wne_core", tmp_path / "wne_core")
-    code = "import wne_core.jit as j, pathlib; print(j._fingerprint(pathlib.Path('wne_core/sgns.py')))"
-    before = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path)
-    written(tmp_path / "wne_core" / "simd.py", (ROOT / "wne_core" / "simd.py").read_text() + "\n")
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) != before
+@pytest.mark.parametrize(
+    "line", ["from wne_core.probe.callee import f", "from wne_core.probe import callee", "from . import callee",
+             "from .callee import (\n    f,\n)", "import wne_core.probe.callee"],
+)  # fmt: skip
+def test_a_changed_callee_in_another_file_is_compiled_again(line, tmp_path):
+    probe = shutil.copytree(ROOT / "wne_core", tmp_path / "wne_core") / "probe"
+    probe.mkdir()
+    written(probe / "caller.py", f"{line}\n")
+    code = "from wne_core.runtime.fingerprint import *; print(source_fingerprint('wne_core.probe.caller'))"
+    fingerprints = set()
+    for body in ("f = 1", "f = 2"):
+        written(probe / "callee.py", body)
+        fingerprints.add(subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path))
+    assert len(fingerprints) == 2

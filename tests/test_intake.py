@@ -10,7 +10,7 @@ import pytest
 from helpers import POSTS, codes, column, pipeline, refused, text_of, wne, written
 from xopen import xopen
 
-from wne_core.normaliser import WHITE, is_white
+from wne_core.text.normaliser import WHITE, is_white
 
 LINES = ['今天 天气 "不错", 对吧', "がんばって", "한국어 문장", "ภาษาไทย 😀"]
 CLEAN = "".join(f"{line}\n" for line in LINES)

@@ -14,8 +14,8 @@ import pytest
 import typer
 from helpers import APP, POSTS, ROOT, SAMPLES, WNE, column, contents, refused, wne, written
 
-from wne_core import demo
-from wne_core.command import AMBIGUOUS
+from wne_core.formats import demo
+from wne_core.limits import AMBIGUOUS_OPTIONS
 
 COMMANDS = typer.main.get_command(APP).commands
 HERE = os.environ | {"PATH": f"{Path(WNE).parent}:{os.environ['PATH']}", "WNE_DIM": "16"}
@@ -41,7 +41,7 @@ def test_a_name_with_two_meanings_is_a_variable_only_with_its_command():
     variables = {name for command in COMMANDS.values() for option in command.params for name in option.envvar or []}
     assert {"WNE_DIM", "WNE_SIZE", "WNE_PRESET", "WNE_MEMORY", "WNE_CLUSTER", "WNE_EMBED_WINDOW"} <= variables
     assert {"WNE_COUNT_MAX_LENGTH", "WNE_EVALUATE_DICTIONARY"} <= variables
-    assert not variables & {f"WNE_{name.upper()}" for name in AMBIGUOUS}
+    assert not variables & {f"WNE_{name.upper()}" for name in AMBIGUOUS_OPTIONS}
 
 
 def test_an_option_beats_a_variable_which_beats_the_preset(work):

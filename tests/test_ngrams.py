@@ -8,12 +8,12 @@ import polars as pl
 import pytest
 from helpers import codes, random_text, spans
 
-from wne_core import suffixes
-from wne_core.counting import count_ngrams
-from wne_core.ewf import top_ngrams
-from wne_core.measuring import measure
-from wne_core.pieces import pieces, sample, window
-from wne_core.trie import TrieBuilder, find_spans, longest, node_table, spell, suffix_links
+from wne_core.ngrams import suffixes
+from wne_core.ngrams.counts import count_ngrams
+from wne_core.ngrams.ewf import top_ngrams
+from wne_core.ngrams.measuring import measure
+from wne_core.ngrams.trie import TrieBuilder, find_spans, longest, node_table, spell, suffix_links
+from wne_core.text.pieces import pieces, sample, window
 
 seeds = pytest.mark.parametrize("seed", range(6))
 
@@ -34,14 +34,14 @@ def plain_ewf(text, boundary, longest):
 @pytest.mark.parametrize("least", [1, 3])
 def test_counts_are_exact(seed, least, pool):
     text = random_text(seed, 3000)
-    found = pl.concat(count_ngrams(codes(text), pool, max_length=7, min_count=least).rows).rows()
+    found = pl.concat(count_ngrams(codes(text), pool, max_length=7, min_count=least, floor_scale=1e6).rows).rows()
     expected = Counter(word for word, *_ in spans(text, 7))
     assert sorted(found) == sorted(item for item in expected.items() if item[1] >= least)
 
 
 def test_default_floors_rise_with_length_and_keep_what_xu_needs(pool):
     text = random_text(1, 80, "abcdefgh") * 10 + random_text(2, 300)
-    counted = count_ngrams(codes(text), pool, max_length=30)
+    counted = count_ngrams(codes(text), pool, max_length=30, min_count=None, floor_scale=1e6)
     assert counted.floors[2] == 2 and (np.diff(counted.floors) >= 0).all()
     expected = Counter(word for word, *_ in spans(text, 30))
     assert dict(pl.concat(counted.rows).rows()) == {w: c for w, c in expected.items() if c >= counted.floors[len(w)]}
@@ -50,7 +50,7 @@ def test_default_floors_rise_with_length_and_keep_what_xu_needs(pool):
 def test_more_rows_than_one_buffer_holds(pool, monkeypatch):
     monkeypatch.setattr(suffixes, "PARTITION", 10**6)
     text = random_text(0, 12000, "abcdefghijklmnopqrstuvwxyz")
-    found = pl.concat(count_ngrams(codes(text), pool, max_length=10, min_count=1).rows)
+    found = pl.concat(count_ngrams(codes(text), pool, max_length=10, min_count=1, floor_scale=1e6).rows)
     assert len(found) > 2**16 and dict(found.rows()) == Counter(word for word, *_ in spans(text, 10))
 
 

@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from helpers import POSTS, SAMPLES, SMALL, contents, pipeline, refused, score, wne, written
 
-from wne_core import cluster, suffixes
-from wne_core.pool import Pool
+from wne_core.ngrams import suffixes
+from wne_core.runtime import cluster
+from wne_core.runtime.pool import Pool
 
 EXACT = [
     "text.npy",
@@ -23,7 +24,7 @@ EXACT = [
 
 
 def exact_files(folder):
-    assert not (folder / ".scratch").exists()
+    assert not list(folder.glob(".wne-scratch*"))
     return {name: contents(folder)[name] for name in EXACT}
 
 

@@ -13,7 +13,7 @@ from helpers import POSTS, SAMPLES, SMALL, codes, column, contents, invoke, pipe
 from wne_core.formats.tsv import write_table
 from wne_core.formats.vocab import read_vocab
 from wne_core.formats.wordlist import read_wordlist
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
 
 AWKWARD = ["NA", "null", "1e5", "007", '"', "#", "None", 'a"b', "=1+1", "word", "a,b"]
 
@@ -186,7 +186,7 @@ def test_an_edited_file_is_kept_unless_forced(work):
         ("counts.tsv", "ngram\tcount\n火\t1,000\n", "acquire-words", "row 2: '1,000'"),
         ("counts.tsv", "gram\tn\n火\t2\n", "acquire-words", "ngram, count"),
         ("words.tsv", "word\tstate\n火锅\tX\n", "train-boundary", "row 2: 'X' is not a state"),
-        ("manifest.json", "{", "embed", "delete it"),
+        ("manifest.json", "{", "embed", "rename it"),
         ("manifest.json", json.dumps({"format": 99}), "embed", "upgrade"),
     ],
 )

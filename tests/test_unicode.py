@@ -14,8 +14,8 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import wne_core
-from wne_core.codepoints import encode
-from wne_core.normaliser import Normaliser
+from wne_core.text.codepoints import encode
+from wne_core.text.normaliser import Normaliser
 
 TRICKY = [
     *'\n\n \t"#,\\[]()_^@&;␣\0\x1b\u200d\ufe0f\u0301\u3099\u2028\ufeff㍿İ👍🏻🇯🇵火锅かเั1.',

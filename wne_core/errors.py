@@ -1,8 +1,12 @@
-"""The one error type."""
+"""The one error type and the one warning type."""
 
 
 class WneError(Exception):
     """A fault that the user can mend. The message is one line: the file, the cause and the remedy."""
+
+
+class WneWarning(UserWarning):
+    """Something that the user should know of a job that went through."""
 
 
 def missing_extra(feature: str, extra: str) -> WneError:

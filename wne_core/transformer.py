@@ -1,4 +1,7 @@
-"""Texts to vectors, as a step of a scikit-learn pipeline."""
+"""Texts to vectors, as a step of a scikit-learn pipeline.
+
+Users' pickles name this module, so it must not move.
+"""
 
 from collections.abc import Iterable
 from os import PathLike
@@ -8,8 +11,8 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from wne_core.api.model import Model, load
 from wne_core.errors import WneError
-from wne_core.model import Model, load
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):

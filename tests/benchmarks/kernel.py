@@ -10,15 +10,15 @@ from harness import publish
 from numba import njit
 from threadpoolctl import threadpool_limits
 
-from wne_core.embedding import PIECE, Settings, Step, corpus_for, plan_step, train_plan
-from wne_core.folder import Folder
-from wne_core.lattice import prefix_chain
-from wne_core.matching import dictionary_of
-from wne_core.pieces import pieces
-from wne_core.pool import Pool
-from wne_core.prefetch import prefetch
-from wne_core.sgns import HEADER
-from wne_core.trainer import Trainer
+from wne_core.ngrams.lattice import prefix_chain
+from wne_core.ngrams.matching import dictionary_of
+from wne_core.runtime.pool import Pool
+from wne_core.runtime.prefetch import prefetch
+from wne_core.text.pieces import pieces
+from wne_core.vectors.embedding import PIECE, Settings, Step, corpus_for, plan_step, train_plan
+from wne_core.vectors.sgns import HEADER
+from wne_core.vectors.trainer import Trainer
+from wne_core.workspace.folder import Folder
 
 
 @njit(_nrt=False)

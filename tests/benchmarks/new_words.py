@@ -8,11 +8,11 @@ from corpora import DATA, read_lines
 from harness import publish, wne
 
 import wne_core
-from wne_core.discovery import MIN_COUNT, candidates
-from wne_core.folder import Folder
 from wne_core.formats.wordlist import read_wordlist
-from wne_core.measuring import measure
-from wne_core.pool import Pool
+from wne_core.ngrams.measuring import measure
+from wne_core.runtime.pool import Pool
+from wne_core.use.discovery import MIN_COUNT, candidates
+from wne_core.workspace.folder import Folder
 
 TOP, SEEDS, LISTED = 1000, 3, 100_000
 

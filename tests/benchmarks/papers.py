@@ -16,8 +16,8 @@ from harness import pipeline, publish, scores, value, wne
 
 from wne_core.evaluation.dictionary import plot_curves, precision_recall_curve
 from wne_core.evaluation.subject import Subject
-from wne_core.folder import Folder
 from wne_core.formats.wordlist import read_wordlist
+from wne_core.workspace.folder import Folder
 
 MEGABYTES, EPOCHS = int(os.environ.get("BENCHMARK_MEGABYTES", 10)), int(os.environ.get("BENCHMARK_EPOCHS", 5))
 SVM = os.environ.get("BENCHMARK_SVM", "default")

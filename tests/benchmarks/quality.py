@@ -11,7 +11,7 @@ from harness import peer, pipeline, publish, scores, value, wne
 
 import wne_core
 from wne_core.formats.word2vec import read_word2vec, write_word2vec
-from wne_core.neighbours import unit_rows
+from wne_core.vectors.algebra import unit_rows
 
 TUNED = ["zh/pd98", "ja/kwdlc", "th/ud-tud", "ko/ud-kaist", "zh/ud-gsdsimp"]
 HELD_OUT = ["ja/ud-gsd", "th/wisesight-1000", "ko/ud-gsd"]
@@ -24,7 +24,7 @@ def soynlp_f(work, name):
 
     from wne_core.evaluation.segmentation import segmentation_scores
     from wne_core.formats.gold import read_gold
-    from wne_core.normaliser import Normaliser
+    from wne_core.text.normaliser import Normaliser
 
     lines = pl.Series(read_lines(f"{name}.spaced")).str.replace_all(r"([\p{P}\p{S}])", " $1 ").to_list()
     extractor = WordExtractor(verbose_points=0)

@@ -95,8 +95,8 @@ def cluster(root):
     from typer.testing import CliRunner
     from wne_stages.__main__ import COMMANDS
 
-    from wne_core import rounds
-    from wne_core.command import application
+    from wne_core.cli.command import application
+    from wne_core.vectors import distributed as rounds
 
     work, rows = root / "cluster", []
     pipeline(work, corpus(root, "zh", 10), until="build-lattice")

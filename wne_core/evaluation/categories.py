@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from wne_core.console import track
 from wne_core.evaluation.subject import Score, Subject
-from wne_core.pool import Pool
+from wne_core.runtime.pool import Pool
+from wne_core.runtime.progress import track
 
 C_GRID = (0.5, 1, 5, 10, 50)
 REPEATS, QUICK_REPEATS, FOLDS = 10, 3, 5

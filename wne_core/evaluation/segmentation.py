@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from wne_core.codepoints import LINE_END, ranges, touching_gaps
 from wne_core.errors import WneError
-from wne_core.folder import Folder
-from wne_core.formats.gold import Segmented, as_written, locate, read_gold
-from wne_core.segmentation import load_segmenter, model_cuts
+from wne_core.formats.gold import read_gold
+from wne_core.text.codepoints import LINE_END, ranges, touching_gaps
+from wne_core.text.segmented import Segmented, as_written, locate
+from wne_core.use.segment import load_segmenter, model_cuts
+from wne_core.workspace.folder import Folder
 
 
 def precision_recall(*found: np.ndarray) -> dict[str, float]:

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from wne_core.folder import Folder
 from wne_core.formats.word2vec import read_word2vec
-from wne_core.model import Model
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
+from wne_core.use.word_vectors import WordVectors
+from wne_core.workspace.folder import Folder
 
 
 class Score(NamedTuple):
@@ -27,16 +27,16 @@ class Subject:
         self.name, self.source, self.normaliser = name, source, normaliser
 
     @cached_property
-    def model(self) -> Model:
+    def model(self) -> WordVectors:
         if isinstance(self.source, Folder):
-            return Model(*self.source.vectors(), self.source.normaliser, self.source)
+            return WordVectors.of(self.source)
         words, vectors = read_word2vec(self.source)
         labels = pl.DataFrame({"word": self.normaliser.words(words)})
         usable = labels.select(pl.col("word").is_first_distinct() & (pl.col("word") != "")).to_series()
         # Such files list words by falling frequency and give no counts, so Zipf's law stands in for them.
         zipf = pl.Series(len(labels) / np.arange(1, len(labels) + 1))
         labels = labels.with_columns(ewf=zipf, count=zipf.cast(pl.Int64)).filter(usable)
-        return Model(labels, vectors[usable.to_numpy()], self.normaliser)
+        return WordVectors(labels, vectors[usable.to_numpy()], self.normaliser)
 
     @cached_property
     def vocabulary(self) -> pl.Series:

@@ -9,31 +9,33 @@ from pathlib import Path
 import numpy as np
 import xxhash
 
-from wne_core.temporary import temporary
+from wne_core.runtime.temporary import temporary
 
 
-def checkpoint_path(workdir: Path, *identity: object) -> Path:
-    return workdir / f"checkpoint-{xxhash.xxh3_64_hexdigest(repr(identity).encode())}.bin"
+class CheckpointFile:
+    """The checkpoint of the run that has this ``identity``."""
 
+    def __init__(self, workdir: Path, *identity: object) -> None:
+        self.path = workdir / f"checkpoint-{xxhash.xxh3_64_hexdigest(repr(identity).encode())}.bin"
 
-def save_checkpoint(path: Path, losses: np.ndarray, weights: np.ndarray) -> None:
-    with temporary(path.with_name(".partial-checkpoint")) as partial:
-        with partial.open("wb") as file:
-            file.writelines((losses.data, weights.data, _digest(losses, weights)))
-        os.replace(partial, path)
+    def save(self, losses: np.ndarray, weights: np.ndarray) -> None:
+        with temporary(self.path.with_name(".partial-checkpoint")) as partial:
+            with partial.open("wb") as file:
+                file.writelines((losses.data, weights.data, _digest(losses, weights)))
+            os.replace(partial, self.path)
 
-
-def load_checkpoint(path: Path, losses: np.ndarray, weights: np.ndarray) -> bool:
-    """Fill the arrays, and say whether the file was there and whole. If it was not, they are left as zeros."""
-    if not path.exists():
+    def load(self, losses: np.ndarray, weights: np.ndarray) -> bool:
+        """Fill the arrays, and say whether the file was there and whole. If it was not, they are left as zeros."""
+        if not self.path.exists():
+            return False
+        with self.path.open("rb") as file:
+            file.readinto(losses.data)
+            file.readinto(weights.data)
+            if file.read() == _digest(losses, weights):
+                return True
+        losses[:] = 0
+        weights[:] = 0
         return False
-    with path.open("rb") as file:
-        file.readinto(losses.data)
-        file.readinto(weights.data)
-        if file.read() == _digest(losses, weights):
-            return True
-    losses[:], weights[:] = 0, 0
-    return False
 
 
 def remove_checkpoints(workdir: Path) -> None:

@@ -2,22 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
 from wne_core.formats.tsv import distinct_words, numbers, reject, scan_written, table_blocks
-from wne_core.normaliser import Normaliser
-from wne_core.pool import Pool
-from wne_core.trie import Trie, TrieBuilder
-
-
-class Counts(NamedTuple):
-    """``frequency`` has an element for each node: 0 for an n-gram that is not listed."""
-
-    trie: Trie
-    frequency: np.ndarray
+from wne_core.ngrams.counts import Counts
+from wne_core.ngrams.trie import TrieBuilder
+from wne_core.runtime.pool import Pool
+from wne_core.text.normaliser import Normaliser
 
 
 def read_counts(

@@ -6,8 +6,8 @@ import numpy as np
 
 from wne_core.errors import WneError
 from wne_core.formats.npy import check_rows, open_array
-from wne_core.lattice import NO_ARC, alone
-from wne_core.matching import Dictionary
+from wne_core.ngrams.lattice import NO_ARC, alone
+from wne_core.ngrams.matching import Dictionary
 
 _SPOT_CHECKS = 10_000
 

@@ -12,7 +12,7 @@ import xxhash
 from wne_core.errors import WneError
 
 FORMAT = 1
-NAME = "manifest.json"
+MANIFEST_NAME = "manifest.json"
 # A larger file is hashed again only when its size, inode or times have changed.
 _ALWAYS_HASHED = 2**24
 
@@ -33,7 +33,7 @@ class Record:
 
 
 def read_manifest(folder: Path) -> dict[str, Record]:
-    path = folder / NAME
+    path = folder / MANIFEST_NAME
     if not path.exists():
         return {}
     try:
@@ -45,15 +45,16 @@ def read_manifest(folder: Path) -> dict[str, Record]:
             record.inputs = {role: [str(name), str(digest)] for role, (name, digest) in record.inputs.items()}
             record.options = dict(record.options)
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise WneError(f"{path}: damaged; delete it, and the other files are used as they are") from None
+        remedy = "choose another --workdir, or rename it, and the other files are used as they are"
+        raise WneError(f"{path}: another program's file, or damaged; {remedy}") from None
     return records
 
 
 def write_manifest(folder: Path, records: dict[str, Record]) -> None:
     content = {"format": FORMAT, "files": {name: asdict(record) for name, record in records.items()}}
-    partial = folder / f".{NAME}.partial"
+    partial = folder / f".{MANIFEST_NAME}.partial"
     partial.write_text(json.dumps(content, indent=1), encoding="ascii")
-    os.replace(partial, folder / NAME)
+    os.replace(partial, folder / MANIFEST_NAME)
 
 
 def stamp(path: Path) -> list[int]:

@@ -7,19 +7,19 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wne_core.boundary_model import BoundaryModel
-from wne_core.characters import SCRIPT_MASK, SCRIPTS
-from wne_core.codepoints import UNICODE_SIZE
+from wne_core.boundaries.model import BoundaryModel
+from wne_core.boundaries.predictor import LONGEST_WORD, SCRIPT_PAIRS, Evidence, Regression, alphabet, evidence_of
+from wne_core.boundaries.word_model import WordModel
 from wne_core.errors import WneError
 from wne_core.formats.npy import check_rows, open_array, write_array
 from wne_core.formats.settings import choice, normaliser_from, read_settings, write_settings
 from wne_core.formats.tsv import distinct_words, numbers, read_table, reject, write_table
 from wne_core.limits import MAX_WINDOW
-from wne_core.normaliser import Normaliser
-from wne_core.pieces import slices
-from wne_core.predictor import LONGEST_WORD, SCRIPT_PAIRS, Evidence, Regression, alphabet, evidence_of
-from wne_core.trie import Allocator, rebuilt
-from wne_core.word_model import WordModel
+from wne_core.ngrams.trie import Allocator, rebuilt
+from wne_core.text.characters import SCRIPT_MASK, SCRIPTS
+from wne_core.text.codepoints import UNICODE_SIZE
+from wne_core.text.normaliser import Normaliser
+from wne_core.text.pieces import slices
 
 _NODE = np.dtype([("parent", "<i4"), ("character", "<i4"), ("statistics", "<f4", 3), ("word", "<f4")])
 _PLACES = ["single", "first", "middle", "last"]

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wne_core.pieces import slices
+from wne_core.text.pieces import slices
 
 
 def metadata_path(path: Path) -> Path:

@@ -8,7 +8,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.tsv import read_table, write_table
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
 
 
 def write_settings(path: Path, settings: Mapping[str, Any]) -> None:

@@ -7,7 +7,7 @@ import polars as pl
 from wne_core.errors import WneError
 from wne_core.formats.plain import read_blocks
 from wne_core.formats.tsv import distinct_words, numbers, read_table
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
 
 
 def read_categories(path: Path, normaliser: Normaliser) -> pl.DataFrame:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wne_core.codepoints import LINE_END, UNICODE_SIZE
 from wne_core.errors import WneError
 from wne_core.formats.npy import check_rows, open_array
 from wne_core.limits import MAX_CHARACTERS
-from wne_core.normaliser import is_white
+from wne_core.text.codepoints import LINE_END, UNICODE_SIZE
+from wne_core.text.normaliser import is_white
 
 _ALLOWED = ~is_white(np.arange(UNICODE_SIZE + 1))
 _ALLOWED[[0x2423]], _ALLOWED[0xD800:0xE000], _ALLOWED[UNICODE_SIZE] = True, False, False

@@ -11,7 +11,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.plain import Block, read_blocks
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
 
 HEADER_LINES = 20
 _BLOCK = 2**22
@@ -24,11 +24,12 @@ class Header(NamedTuple):
 
 
 def write_table(path: Path, blocks: pl.DataFrame | Iterable[pl.DataFrame]) -> int:
-    """Write a table, whole or a block at a time, and return the number of rows."""
+    """Write a table, whole or a block at a time, and return the number of rows. A ".csv" file gets commas."""
+    separator = "," if path.suffix.lower() == ".csv" else "\t"
     rows = 0
     with path.open("wb") as file:
         for number, block in enumerate([blocks] if isinstance(blocks, pl.DataFrame) else blocks):
-            block.write_csv(file, separator="\t", include_header=number == 0)
+            block.write_csv(file, separator=separator, include_header=number == 0)
             rows += len(block)
     return rows
 

@@ -6,7 +6,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.tsv import distinct_words, numbers, read_table, scan_written
-from wne_core.normaliser import Normaliser
+from wne_core.text.normaliser import Normaliser
 
 
 def read_vocab(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:

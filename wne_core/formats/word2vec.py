@@ -8,7 +8,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.npy import check_rows
-from wne_core.pieces import slices
+from wne_core.text.pieces import slices
 
 _STEP = 2**14
 

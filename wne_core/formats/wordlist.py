@@ -1,27 +1,44 @@
 """Lists of words that users bring: plain, a table or sheet with a column "word", or a jieba or MeCab dictionary."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import polars as pl
 
-from wne_core.codepoints import split_lines
 from wne_core.errors import WneError
 from wne_core.formats.plain import read_blocks
 from wne_core.formats.sheet import read_sheet_words
 from wne_core.formats.tsv import find_header, read_table, unquoted
-from wne_core.normaliser import Normaliser
+from wne_core.text.codepoints import split_lines
+from wne_core.text.normaliser import Normaliser
 
 _JIEBA = r"^(.+?)(?: +\d+(?: +[A-Za-z]+)?| +[a-z]{1,4})$"
 _MECAB = r'^("(?:[^"]|"")+"|[^,]+),-?\d*,-?\d*,-?\d*,'
 
 
-def read_wordlist(path: Path, normaliser: Normaliser, encoding: str | None = None) -> pl.Series:
-    """The distinct words of a file, normalised, in the file's order."""
-    words = read_sheet_words(path) if path.suffix.lower() == ".xlsx" else _lines(path, encoding)
+# A file, or the words themselves.
+WordList = Path | pl.Series
+
+
+def read_wordlist(source: WordList, normaliser: Normaliser, encoding: str | None = None) -> pl.Series:
+    """The distinct words of a list, normalised, in the list's order."""
+    if isinstance(source, pl.Series):
+        words = source
+    elif source.suffix.lower() == ".xlsx":
+        words = read_sheet_words(source)
+    else:
+        words = _lines(source, encoding)
     words = normaliser.words(words.filter(words.str.strip_chars() != "")).unique(maintain_order=True)
     if words.is_empty():
-        raise WneError(f"{path}: holds no word; give a file with a word on each line")
+        name = source if isinstance(source, Path) else "the word list"
+        raise WneError(f"{name}: holds no word; give a list with a word on each line")
     return words.alias("word")
+
+
+def read_entries(sources: Sequence[WordList], normaliser: Normaliser, encoding: str | None = None) -> pl.DataFrame:
+    """The distinct words of several lists: the columns word, frequency and tag, with nulls where they do not say."""
+    words = pl.concat([read_wordlist(source, normaliser, encoding) for source in sources]).unique(maintain_order=True)
+    return words.to_frame().with_columns(frequency=pl.lit(None, pl.Float64), tag=pl.lit(None, pl.String))
 
 
 def _lines(path: Path, encoding: str | None) -> pl.Series:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import polars as pl
 
+from wne_core.acquisition.refinement import NAMES
 from wne_core.formats.tsv import distinct_words, numbers, read_table, reject, write_table
-from wne_core.normaliser import Normaliser
-from wne_core.states import NAMES
+from wne_core.text.normaliser import Normaliser
 
 
 def write_words(path: Path, words: pl.DataFrame) -> None:

@@ -8,16 +8,17 @@ from importlib.resources import files
 import numpy as np
 import polars as pl
 
-from wne_core.codepoints import LINE_END, line_starts
-from wne_core.discovery import new_words
 from wne_core.errors import WneError
-from wne_core.ewf import top_ngrams
-from wne_core.folder import Folder
 from wne_core.formats.tsv import numbers, read_table
-from wne_core.neighbours import unit_rows, wordlike
+from wne_core.ngrams.ewf import top_ngrams
 from wne_core.page.layout import word_map
-from wne_core.pieces import slices
-from wne_core.pool import Pool
+from wne_core.runtime.pool import Pool
+from wne_core.text.codepoints import LINE_END, line_starts
+from wne_core.text.pieces import slices
+from wne_core.use.discovery import new_words
+from wne_core.use.neighbours import wordlike
+from wne_core.vectors.algebra import unit_rows
+from wne_core.workspace.folder import Folder
 
 ROWS, SENTENCES, MAPPED, NEIGHBOURS = 40, 12, 1500, 8
 

@@ -1,0 +1,1 @@
+"""Word acquisition by a state-transition model (Xu et al. 2016)."""

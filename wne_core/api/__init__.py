@@ -1,0 +1,1 @@
+"""The public Python interface, as docs/python.md describes it."""

@@ -1,0 +1,32 @@
+"""Calling a function of the pipeline with the keyword options of a Python caller."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+from wne_core.pipeline.job import JobOptions, open_job
+from wne_core.pipeline.options import checked, refuse_unknown
+from wne_core.runtime.forking import refuse_if_forked
+from wne_core.workspace.roles import ROLES
+
+Summary = TypeVar("Summary")
+# The options of every command: those of the job, and another place for each of the folder's files.
+COMMON_OPTIONS = {*JobOptions._fields, *ROLES} - {"known"}
+
+
+def own_options(command: Callable[..., Any]) -> dict[str, Any]:
+    """The names of the options that a function of the pipeline has itself, with their annotations."""
+    parameters = list(inspect.signature(command).parameters.values())[1:]
+    return {parameter.name: parameter.annotation for parameter in parameters}
+
+
+def run_command(command: Callable[..., Summary], options: Mapping[str, Any], *, stage: bool = False) -> Summary:
+    """Run ``command`` in a job of its own. ``options`` holds the work folder too."""
+    refuse_if_forked()
+    own = own_options(command)
+    refuse_unknown(options, {*own, *COMMON_OPTIONS})
+    common = {name: value for name, value in options.items() if name not in own}
+    files = {role: checked(role, common[role], Path) for role in ROLES if common.get(role) is not None}
+    with open_job(command.__name__.replace("_", "-"), JobOptions.among(common), files, stage=stage) as job:
+        return command(job, **{name: value for name, value in options.items() if name in own})

@@ -1,0 +1,159 @@
+"""A trained work folder, for use from Python."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
+
+import numpy as np
+import polars as pl
+
+from wne_core.api import commands
+from wne_core.api.commands import AnyPath
+from wne_core.errors import WneError
+from wne_core.pipeline.arguments import as_lines, as_texts
+from wne_core.pipeline.options import Between, checked
+from wne_core.runtime.forking import refuse_if_forked
+from wne_core.use.word_vectors import WordVectors
+from wne_core.workspace.folder import Folder
+
+if TYPE_CHECKING:
+    from wne_core.use.segment import Segmenter
+
+Method = Literal["lattice", "states"]
+
+
+def load(workdir: AnyPath) -> "Model":
+    """Open a work folder at any stage. Its vectors are memory-mapped, so this is quick for any size."""
+    refuse_if_forked()
+    model = Model(Path(workdir))
+    folder = Folder(model.workdir)
+    if folder.has("vectors"):
+        len(model)  # open them now: a fault shows at once, and a later run of embed does not change this model
+    elif not any(map(folder.has, ("text", "words", "model", "vocab"))):
+        raise WneError(f"{workdir}: not a work folder; make one with wne_core.train or run_all.sh")
+    return model
+
+
+class Model:
+    """The words and vectors of a work folder. Every string that is passed in is normalised as the corpus was.
+
+    Files are opened on first use, so what needs no vectors works in a folder that has none.
+    """
+
+    def __init__(self, workdir: Path, files: Mapping[str, Path] | None = None) -> None:
+        """``files`` maps roles to paths that stand in for the folder's own files."""
+        self.workdir = workdir.absolute()
+        self._files = {role: Path(path).absolute() for role, path in (files or {}).items()}
+        self._segmenters: dict[str, Segmenter] = {}
+
+    def __repr__(self) -> str:
+        return f"<wne_core.Model of {str(self.workdir)!r}>"
+
+    @property
+    def words(self) -> pl.Series:
+        """The word of each row of ``vectors``."""
+        return self._vectors.words
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """The read-only matrix, of shape (words, dimensions)."""
+        return self._vectors.vectors
+
+    @property
+    def fingerprint(self) -> list[str]:
+        """The hashes of the files that the vectors were read from."""
+        return self._vectors.fingerprint
+
+    def __bool__(self) -> bool:
+        return True  # without this, Python would ask for the length, which needs vectors
+
+    def __len__(self) -> int:
+        return len(self._vectors)
+
+    def __contains__(self, word: str) -> bool:
+        return isinstance(word, str) and word in self._vectors
+
+    def __getitem__(self, text: str) -> np.ndarray:
+        """A word's own vector, or for any other string one made from its parts. KeyError if it has no known part."""
+        if not isinstance(text, str):
+            raise WneError(f"expected a string, not {type(text).__name__}; for several texts call embed")
+        return self._vectors[text]
+
+    def embed(self, texts: Iterable[str]) -> np.ndarray:
+        """A unit vector for each text, from the words found in it; zeros for a text with none."""
+        return self._vectors.embed(as_texts(texts))
+
+    def similar(
+        self,
+        positive: str | Iterable[str],
+        negative: str | Iterable[str] = (),
+        top: int = 10,
+        fragments: bool = False,
+    ) -> list[tuple[str, float]]:
+        """The words nearest to the sum of ``positive`` less that of ``negative``, with their cosines.
+
+        Pieces of a query, and n-grams that are seldom words, are left out unless ``fragments`` is set.
+        """
+        added, subtracted = _one_or_more(positive), _one_or_more(negative)
+        if not added and not subtracted:
+            raise WneError("similar needs a query; give at least one word")
+        top = checked("top", top, Annotated[int, Between(0)])
+        return self._vectors.similar(added, subtracted, top=top, fragments=fragments)
+
+    @overload
+    def segment(self, text: str, method: Method = "lattice") -> list[str]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def segment(self, text: Iterable[str], method: Method = "lattice") -> list[list[str]]: ...
+
+    def segment(self, text: str | Iterable[str], method: Method = "lattice") -> list[str] | list[list[str]]:
+        """The words of a text, as it spells them; or for many texts, a list of words for each."""
+        from wne_core.use.segment import load_segmenter, words_of_lines
+
+        refuse_if_forked()
+        if method not in self._segmenters:
+            self._segmenters[method] = load_segmenter(self._folder(), checked("method", method, Method))
+        if isinstance(text, str):
+            return words_of_lines(as_lines([text]), self._segmenters[method])[0]
+        return words_of_lines(as_lines(text), self._segmenters[method])
+
+    def discover(self, **options: Any) -> pl.DataFrame:
+        """New words, best first; see ``wne_core.discover``."""
+        return commands.discover(self.workdir, **self._with_files(options))
+
+    def export(self, output: AnyPath, format: str = "word2vec", **options: Any) -> int:
+        """Write vectors or a user dictionary; see ``wne_core.export``."""
+        files = {role: path for role, path in self._files.items() if role != "words"}  # its words= is a word list
+        return commands.export(self.workdir, output, format, **(files | options))
+
+    def evaluate(self, **options: Any) -> pl.DataFrame:
+        """Scores against answer keys; see ``wne_core.evaluate``."""
+        return commands.evaluate(self.workdir, **self._with_files(options))
+
+    def report(self, **options: Any) -> Path:
+        """Write ``report.html``; see ``wne_core.report``."""
+        return commands.report(self.workdir, **self._with_files(options))
+
+    def to_gensim(self, *, fragments: bool = True) -> Any:
+        """A copy as ``gensim.models.KeyedVectors``. Without ``fragments``, it has the words that ``similar`` lists."""
+        return self._vectors.to_gensim(fragments=fragments)
+
+    @property
+    def _vectors(self) -> WordVectors:
+        refuse_if_forked()
+        return self._opened_vectors
+
+    @cached_property
+    def _opened_vectors(self) -> WordVectors:
+        return WordVectors.of(self._folder())
+
+    def _folder(self) -> Folder:
+        return Folder(self.workdir, self._files)
+
+    def _with_files(self, options: dict[str, Any]) -> dict[str, Any]:
+        return self._files | options
+
+
+def _one_or_more(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(as_texts(texts))

@@ -1,0 +1,113 @@
+"""``train``: the stages of ``run_all.sh`` in this process."""
+
+import itertools
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from wne_core.api.commands import AnyPath
+from wne_core.api.jobs import COMMON_OPTIONS, own_options, run_command
+from wne_core.api.model import Model
+from wne_core.errors import WneError
+from wne_core.limits import AMBIGUOUS_OPTIONS
+from wne_core.pipeline.arguments import as_paths, as_texts
+from wne_core.pipeline.options import checked, refuse_unknown
+from wne_core.runtime.forking import refuse_if_forked
+from wne_core.text.normaliser import Normaliser
+from wne_core.workspace.roles import ROLES
+
+Stage = Literal["count", "acquire-words", "train-boundary", "score-ewf", "build-lattice", "embed", "evaluate", "report"]
+STAGES: tuple[Stage, ...] = get_args(Stage)
+# evaluate is passed over unless one of these options is given.
+_ANSWER_KEYS = {"gold", "dictionary", "categories", "similarity", "analogy", "classification", "synonyms"}
+_TEXTS_PER_WRITE = 10_000
+
+
+def train(
+    corpus: AnyPath | Iterable[AnyPath] | Iterable[str] | None,
+    workdir: AnyPath,
+    *,
+    known: AnyPath | Iterable[AnyPath] | Iterable[str] | None = None,
+    start: Stage = "count",
+    until: Stage = "embed",
+    **options: Any,
+) -> Model:
+    """Run the stages from ``start`` to ``until``, and return the model. The files are those of ``run_all.sh``.
+
+    ``corpus`` is a path, several paths, or the texts themselves in any iterable, column or table. ``known`` is the
+    user's dictionary: one or more files, or the words. An option has the name of its variable without ``WNE_``:
+    ``dim=100`` is for every stage that has it, and ``embed_window=3`` for one stage.
+    """
+    refuse_if_forked()
+    first, last = STAGES.index(checked("start", start, Stage)), STAGES.index(checked("until", until, Stage))
+    if first > last:
+        raise WneError(f"until={until} comes before start={start}; swap them")
+    if known is not None:
+        options["known"] = list(known) if isinstance(known, Iterator) else known  # two stages may read it
+    options_of = _options_by_stage(options, STAGES[first : last + 1])
+
+    for stage, given in options_of.items():
+        given["workdir"] = workdir
+        if stage == "count":
+            with _as_files(corpus, given) as files:
+                run_command(_command(stage), given | {"corpus": files}, stage=True)
+        elif stage == "report" or (stage == "evaluate" and _ANSWER_KEYS & set(given)):
+            run_command(_command(stage), given)
+        elif stage != "evaluate":
+            run_command(_command(stage), given, stage=True)
+    return Model(Path(workdir), {role: options[role] for role in COMMON_OPTIONS & set(ROLES) if options.get(role)})
+
+
+def _command(stage: str) -> Callable[..., Any]:
+    """The function of a stage. It is imported on demand, as some stages need libraries that load slowly."""
+    name = stage.replace("-", "_")
+    return getattr(import_module(f"wne_core.pipeline.{name}"), name)
+
+
+def _options_by_stage(options: dict[str, Any], stages: Iterable[Stage]) -> dict[Stage, dict[str, Any]]:
+    """Give each stage its options. All are checked now, so that no mistake shows only after minutes of work."""
+    options_of: dict[Stage, dict[str, Any]] = {stage: {} for stage in stages}
+    used = set()
+    for stage, given in options_of.items():
+        annotations = own_options(_command(stage))
+        for keyword, name in _keywords(stage).items():
+            if keyword in options:
+                if name in annotations:
+                    checked(name, options[keyword], annotations[name])
+                given[name] = options[keyword]
+                used.add(keyword)
+    if set(options) - used:  # these are mistakes, or are for stages that do not run
+        refuse_unknown(options, {keyword for stage in STAGES for keyword in _keywords(stage)})
+    return options_of
+
+
+def _keywords(stage: Stage) -> dict[str, str]:
+    """The keywords of ``train`` that reach a stage, each with its option. A later one overrides an earlier one."""
+    names = sorted({*own_options(_command(stage)), *COMMON_OPTIONS} - {"corpus", "workdir"})
+    plain = {name: name for name in names if name not in AMBIGUOUS_OPTIONS or name in COMMON_OPTIONS}
+    prefixed = {f"{stage.replace('-', '_')}_{name}": name for name in names}
+    return plain | prefixed
+
+
+@contextmanager
+def _as_files(corpus: Any, count_options: dict[str, Any]) -> Iterator[list[Path]]:
+    """The corpus as files. Texts go through a temporary file, so that they are read just as the shell's would be."""
+    paths = as_paths(corpus)
+    if paths:
+        yield paths
+        return
+    count_options.pop("encoding", None)
+    texts = as_texts(corpus, count_options.pop("column", None), allow_missing=True)
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "texts")
+        with path.open("w", encoding="utf-8") as file:
+            while batch := list(itertools.islice(texts, _TEXTS_PER_WRITE)):
+                lines = Normaliser.lines(batch).str.replace_all("\r", " ", literal=True)
+                file.write(lines.str.join("\n").item() + "\n")
+        try:
+            yield [path]
+        except WneError as error:
+            raise WneError(str(error).replace(str(path), "the texts")) from None

@@ -1,0 +1,61 @@
+"""What the user sees: messages on stderr, tables on stdout."""
+
+import itertools
+import sys
+import time
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from wne_core.runtime.resources import human
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from wne_core.pipeline.job import Job
+
+_CONTROLS = [*range(0x20), *range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_VISIBLE = {code: "\ufffd" for code in _CONTROLS if chr(code) not in "\t\n"}
+
+
+def printable(text: str) -> str:
+    """``text`` without the control characters that a terminal would obey."""
+    return text.translate(_VISIBLE)
+
+
+def say(message: str) -> None:
+    """Write one line to stderr."""
+    print(printable(message).replace("\n", " "), file=sys.stderr, flush=True)
+
+
+def summarise(job: "Job", summary: str) -> None:
+    """Say what a command did, how long it took and which files it wrote."""
+    say(f"{job.command}: {summary} ({time.monotonic() - job.started:.1f} s)")
+    if job.outputs.written:
+        say("  wrote " + ", ".join(f"{path} ({human(path.stat().st_size)})" for path in job.outputs.written))
+    say_notes(job)
+
+
+def say_notes(job: "Job") -> None:
+    for note in job.notes:
+        say(f"  {note}")
+
+
+def glimpse(title: str, words: Iterable[str], limit: int = 20) -> None:
+    """Show the first few of ``words`` under a stage's summary."""
+    say(f"  {title}: {' '.join(itertools.islice(words, limit))}")
+
+
+def show(table: "pl.DataFrame") -> None:
+    """Print a drawn table on a terminal, and TSV into a pipe."""
+    if not sys.stdout.isatty():
+        sys.stdout.write(table.write_csv(separator="\t"))
+        return
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = [Column(name, justify="right" if kind.is_numeric() else "left") for name, kind in table.schema.items()]
+    drawn = Table(*columns, box=None)
+    for row in table.iter_rows():
+        drawn.add_row(*(Text("" if cell is None else printable(str(cell))) for cell in row))
+    Console().print(drawn)

@@ -1,0 +1,55 @@
+"""Options as environment variables, which is how they pass through ``run_all.sh``."""
+
+import copy
+import difflib
+import inspect
+import os
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, get_args
+
+import typer
+
+from wne_core.limits import AMBIGUOUS_OPTIONS
+
+PREFIX = "WNE_"
+# These are read by environment.sh and by the tests.
+_NOT_OPTIONS = {"WNE_VENV", "WNE_TEST_DATA"}
+
+
+def with_variables(parameter: inspect.Parameter, command_name: str) -> inspect.Parameter:
+    """The option with its variables: ``WNE_EMBED_DIM`` and, unless the name has two meanings, ``WNE_DIM``."""
+    kind, info = get_args(parameter.annotation)
+    if not isinstance(info, typer.models.OptionInfo):
+        return parameter
+    names = [f"{command_name}_{parameter.name}"]
+    if parameter.name not in AMBIGUOUS_OPTIONS:
+        names.append(parameter.name)
+    info = copy.copy(info)
+    info.envvar = [PREFIX + name.upper().replace("-", "_") for name in names]
+    info.show_envvar = False
+    return parameter.replace(annotation=Annotated[kind, info])
+
+
+def unused_variables(commands: Iterable[Callable[..., None]]) -> Iterator[str]:
+    """A message for each ``WNE_`` variable that is set and is no option of the ``commands``.
+
+    One command that runs by itself cannot know the others' options, so it names only the ambiguous variables.
+    """
+    commands = list(commands)
+    valid = {variable for command in commands for variable in _variables_of(command)}
+    for variable in sorted(os.environ):
+        if not variable.startswith(PREFIX) or variable in valid or variable in _NOT_OPTIONS:
+            continue
+        name = variable.removeprefix(PREFIX)
+        if name.lower() in AMBIGUOUS_OPTIONS:
+            meanings = " or ".join(sorted(each for each in valid if each.endswith(f"_{name}")))
+            yield f"{variable} is ambiguous and is ignored; set {meanings or f'WNE_COMMAND_{name}'}"
+        elif len(commands) > 1:
+            similar = difflib.get_close_matches(variable, valid, n=1, cutoff=0.8)
+            remedy = f"did you mean {similar[0]}?" if similar else "wne COMMAND --help lists the options"
+            yield f"{variable} is unknown and is ignored; {remedy}"
+
+
+def _variables_of(command: Callable[..., None]) -> Iterator[str]:
+    for parameter in inspect.signature(command).parameters.values():
+        yield from get_args(parameter.annotation)[1].envvar or []

@@ -1,0 +1,1 @@
+"""One typed function for each command. It returns a summary and prints nothing."""

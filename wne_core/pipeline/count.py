@@ -1,0 +1,67 @@
+"""``count``: raw text to ``text.npy`` and ``counts.tsv``."""
+
+import warnings
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Literal, NamedTuple
+
+from wne_core.errors import WneWarning
+from wne_core.formats.corpus import CorpusReader, corpus_files
+from wne_core.formats.intake import doubts, write_text
+from wne_core.formats.text import read_text
+from wne_core.formats.tsv import write_table
+from wne_core.limits import MAX_LENGTH
+from wne_core.ngrams.counts import count_ngrams
+from wne_core.pipeline.job import Job
+from wne_core.pipeline.options import Between, checked_options
+from wne_core.text.normaliser import Normaliser
+
+
+class CountSummary(NamedTuple):
+    """``floors[n]`` is the least count with which an n-gram of n characters is listed."""
+
+    characters: int
+    ngrams: int
+    notes: list[str]
+    floors: list[int]
+    commonest_characters: list[str]
+
+
+@checked_options
+def count(
+    job: Job,
+    corpus: Sequence[Path],
+    *,
+    max_length: Annotated[int, Between(1, MAX_LENGTH)] = 30,
+    min_count: Annotated[int, Between(1)] | None = None,
+    encoding: str = "utf-8",
+    column: str | None = None,
+    skip_bad_lines: bool = False,
+    dedupe: bool = False,
+    strip_spaces: bool = False,
+    normalize: Literal["NFC", "NFKC", "none"] = "NFC",
+    lower: bool = False,
+    clean: bool | None = None,
+) -> CountSummary:
+    """Read and normalise the corpus, and count its character n-grams."""
+    files = corpus_files(corpus, job.folder.workdir)
+    if [file.suffix for file in files] == [".npy"]:
+        job.folder.files["text"] = files[0]
+        text = read_text(job.folder.input("text"))
+        notes, made_from = [], None
+    else:
+        normaliser = Normaliser(normalize, lower, job.preset.clean if clean is None else clean, strip_spaces)
+        job.options |= normaliser._asdict()
+        reader = CorpusReader(encoding=encoding, column=column, skip_bad_lines=skip_bad_lines)
+        made_from = {"text": job.output("text")}
+        notes = write_text(made_from["text"], files, reader, normaliser, job.pool, dedupe=dedupe)
+        text = read_text(made_from["text"], trusted=True)
+
+    counted = count_ngrams(
+        text, job.pool, max_length=max_length, min_count=min_count, floor_scale=job.preset.count_floor_scale
+    )
+    ngrams = write_table(job.output("counts", made_from=made_from), counted.rows)
+    job.commit()
+    for doubt in doubts(text):
+        warnings.warn(f"the corpus {doubt}", WneWarning, stacklevel=2)
+    return CountSummary(len(text), ngrams, notes, counted.floors.tolist(), counted.commonest)

@@ -1,0 +1,41 @@
+"""``discover``: the words that a tokenizer lacks."""
+
+from pathlib import Path
+from typing import Annotated
+
+import polars as pl
+
+from wne_core.formats.sheet import write_sheet
+from wne_core.formats.tsv import write_table
+from wne_core.pipeline.job import Job
+from wne_core.pipeline.lists import known_words
+from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
+from wne_core.use.discovery import new_words
+from wne_core.workspace.folder import Folder
+from wne_core.workspace.outputs import content_suffix
+
+
+@checked_options
+def discover(
+    job: Job,
+    *,
+    known: WordLists = (),
+    since: Path | None = None,
+    top: Annotated[int, Between(1)] = 1000,
+    min_count: Annotated[int, Between(1)] | None = None,
+    output: OutputPath | None = None,
+) -> pl.DataFrame:
+    """New words, best first. With ``output`` they are also written as a sheet or a table."""
+    table = new_words(
+        job.folder,
+        job.pool,
+        known=known_words(job, known),
+        since=Folder(since) if since else None,
+        top=top,
+        min_count=min_count,
+    )
+    if output:
+        write = write_sheet if content_suffix(output) == ".xlsx" else write_table
+        write(job.output_at(output), table)
+        job.commit()
+    return table

@@ -1,0 +1,118 @@
+"""The executor of partition tasks, and the memory budget of the arrays that they share."""
+
+import os
+import tempfile
+import weakref
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from pathlib import Path
+from queue import Queue
+from threading import Thread
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from wne_core.limits import MIN_MEMORY
+from wne_core.runtime.progress import track
+from wne_core.runtime.resources import allowed_cores, memory_budget
+
+T = TypeVar("T")
+TASK_MEMORY = 128 * 2**20
+
+
+class Pool:
+    """Runs tasks on threads. A task is a module-level function of one item and of arguments that all items share.
+
+    Items never depend on the number of threads or on the budget, and results come in the order of the items,
+    which is why neither setting changes a file.
+    """
+
+    distributed = False
+
+    def __init__(self, threads: int | None = None, memory: int | None = None, scratch: Path | None = None) -> None:
+        self.memory = memory or memory_budget(None)
+        self.workers = min(threads or allowed_cores(), self.memory // (3 * TASK_MEMORY))
+        self.scratch = scratch
+        self._allowance = (self.memory - MIN_MEMORY) // 2
+        self._threads = ThreadPoolExecutor(self.workers)
+
+    def map(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+        """Yield ``task(item, *shared)`` for each item, running only a few ahead of the consumer."""
+        submit = self._submitter(task, shared)
+        running: deque[Any] = deque()
+        try:
+            for item in items:
+                running.append(submit(item))
+                if len(running) > 2 * self.workers:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()
+
+    def stream(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
+        """``map`` for items that may be slow to come, as from a pipe: no result waits for the next item."""
+        submit = self._submitter(task, shared)
+        running: Queue[Future[T] | None] = Queue(2 * self.workers)
+
+        def feed() -> None:
+            try:
+                for item in items:
+                    running.put(submit(item))
+            except Exception as error:
+                failed: Future[T] = Future()
+                failed.set_exception(error)
+                running.put(failed)
+            running.put(None)
+
+        Thread(target=feed, daemon=True).start()
+        return (future.result() for future in iter(running.get, None) if future)
+
+    def track(self, label: str, size: int, task: Callable[..., T], items: Sequence[Any], *shared: Any) -> Iterator[T]:
+        """``map`` over ``size`` characters, with progress shown."""
+        return track(self.map(task, items, *shared), label, len(items), size)
+
+    def locally(self, work: Callable[[Any], T], items: Iterable[Any]) -> list[T]:
+        """Run work that writes to this process's arrays on this machine's threads."""
+        return [future.result() for future in [self.start(work, item) for item in items]]
+
+    def start(self, work: Callable[..., T], *args: Any) -> Future[T]:
+        """Begin work on one of this machine's threads. With one thread in all, that is the caller's."""
+        if self.workers > 1:
+            return self._threads.submit(work, *args)
+        done: Future[T] = Future()
+        done.set_result(work(*args))
+        return done
+
+    def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+        """A new array: in memory while the budget lasts, then mapped from a scratch file."""
+        size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+        if size > max(self._allowance, 2**20):
+            return self.mapped(shape, dtype)
+        array = np.zeros(shape, dtype)
+        self._release(-size)
+        weakref.finalize(array, self._release, size)
+        return array
+
+    def mapped(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+        """A new array of zeros in a scratch file that lives as long as the array."""
+        handle, name = tempfile.mkstemp(dir=self.scratch)
+        with open(handle, "r+b") as file:
+            os.chmod(name, 0o640)
+            if hasattr(os, "posix_fallocate"):  # a full disk must be an error now, not a bus error later
+                os.posix_fallocate(file.fileno(), 0, int(np.prod(shape)) * np.dtype(dtype).itemsize)
+        array = np.memmap(name, dtype, "r+", shape=shape)
+        weakref.finalize(array, Path(name).unlink, missing_ok=True)
+        return np.asarray(array)
+
+    def close(self) -> None:
+        self._threads.shutdown(cancel_futures=True)
+
+    def _release(self, size: int) -> None:
+        self._allowance += size
+
+    def _submitter(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Callable[[Any], Any]:
+        return lambda item: self.start(task, item, *shared)

@@ -1,0 +1,1 @@
+"""Using trained files: segmenting, new words, neighbours and exports."""
