@@ -222,7 +222,7 @@ def test_a_resumed_run_equals_an_uninterrupted_one(damaged, trained, work, monke
     (checkpoint,) = work.glob("checkpoint-*")
     if damaged:
         checkpoint.write_bytes(checkpoint.read_bytes()[:-100])
-    assert ("resumed" in wne(work, "embed", *SMALL).stderr) != damaged
+    assert ("resumed from" in wne(work, "embed", *SMALL).stderr) != damaged
     assert (work / "vectors.npy").read_bytes() == (trained / "vectors.npy").read_bytes() and not checkpoint.exists()
 
 
