@@ -1,26 +1,23 @@
 """The tables and figures of both papers, on the shared corpora.
 
-Kim et al.'s full setting takes days on two cores, so three variables scale it: BENCHMARK_MEGABYTES (10; the paper has
-100), BENCHMARK_EPOCHS (5; 20) and BENCHMARK_SVM (default; paper). K is 20,000 for each megabyte, as in the paper.
+Table 2 of Kim et al. runs at the paper's own size. The grid, Table 1 and Figure 2 run on 10 MB, with a tenth of its K.
 """
 
 import itertools
-import os
 import shutil
 from collections import Counter
 from pathlib import Path
 
 import polars as pl
 from corpora import DATA, corpus, read_lines
-from harness import pipeline, publish, scores, value, wne
+from harness import publish, scores, value, wne
 
 from wne_core.evaluation.dictionary import plot_curves, precision_recall_curve
 from wne_core.evaluation.subject import Subject
 from wne_core.formats.wordlist import read_wordlist
 from wne_core.workspace.folder import Folder
 
-MEGABYTES, EPOCHS = int(os.environ.get("BENCHMARK_MEGABYTES", 10)), int(os.environ.get("BENCHMARK_EPOCHS", 5))
-SVM = os.environ.get("BENCHMARK_SVM", "default")
+FULL_MEGABYTES, SMALL_MEGABYTES, GRID_EPOCHS = 100, 10, 5
 PAPER = ("--preset", "paper")
 SEGMENTERS = {
     "zh": ["jieba", "--segmenter-dictionary", DATA / "zh/dict.basic.txt.xz"],
@@ -62,7 +59,7 @@ def kim_grid(root, languages=tuple(SEGMENTERS)):
     """The rate, the negatives and SNE's window, by category accuracy on 10 MB."""
     rows = []
     for language in languages:
-        for name, work in three_methods(root, language, 10).items():
+        for name, work in three_methods(root, language, SMALL_MEGABYTES).items():
             for rate, negative, window in itertools.product(
                 (0.01, 0.025), (5, 10), (1, 5, 10) if name == "SNE" else (1,)
             ):
@@ -71,7 +68,7 @@ def kim_grid(root, languages=tuple(SEGMENTERS)):
                     "embed",
                     *PAPER,
                     "--epochs",
-                    EPOCHS,
+                    GRID_EPOCHS,
                     "--learning-rate",
                     rate,
                     "--negative",
@@ -93,48 +90,45 @@ def kim_grid(root, languages=tuple(SEGMENTERS)):
     publish(root, "kim-grid", rows)
 
 
-def best_settings(root, language, name):
-    """The best of the grid if that was run for this language, and otherwise the preset."""
-    path = root / "kim-grid.tsv"
-    grid = pl.read_csv(path, separator="\t").filter(language=language, method=name) if path.exists() else []
-    best = grid.sort("accuracy").drop("language", "method", "accuracy").row(-1, named=True) if len(grid) else {}
-    return [part for option, setting in best.items() for part in (f"--{option}", setting)]
+def train_methods(root, language, names=("SNE", "FNE", "WNE")):
+    """The folders of the three methods at the paper's size, with vectors. SNE gets the window that won the grid."""
+    folders = three_methods(root, language, FULL_MEGABYTES)
+    for name in names:
+        if not (folders[name] / "vectors.npy").exists():
+            wne(folders[name], "embed", *PAPER, "--window", 10 if name == "SNE" else 1)
+    return {name: folders[name] for name in names}
 
 
-def kim(root):
-    """Tables 1 and 2 and Figure 2, with wne's default as a fourth method."""
-    top, accuracy = {}, []
-    for language in SEGMENTERS:
-        folders, categories = three_methods(root, language, MEGABYTES), DATA / language / "categories.tsv"
-        for name, work in folders.items():
-            wne(work, "embed", *PAPER, "--epochs", EPOCHS, *best_settings(root, language, name))
-            length = {"zh": 2, "ja": 4}.get(language)
-            if length and name != "SNE":
-                top[f"{name} {language}"] = (
-                    Folder(work).vocab().filter(pl.col("word").str.len_chars() == length)["word"][:10]
-                )
-        default = root / f"{language}{MEGABYTES}"
-        if not (default / "vectors.npy").exists():
-            pipeline(default, corpus(root, language, MEGABYTES))
-        others = [part for work in (folders["FNE"], folders["WNE"], default) for part in ("--compare", work)]
-        table = scores(
-            folders["SNE"],
+def kim(root, languages=tuple(SEGMENTERS), names=("SNE", "FNE", "WNE")):
+    """Table 2: the recall of the rich dictionary, and category accuracy with the quick SVM."""
+    rows = []
+    for language in languages:
+        folders = train_methods(root, language, names)
+        first, *others = folders.values()
+        keys = [
             "--categories",
-            categories,
+            DATA / language / "categories.tsv",
             "--dictionary",
             DATA / language / "dict.rich.txt.xz",
-            *others,
-            "--preset",
-            SVM,
-        )
-        for name, work in (folders | {"default": default}).items():
+        ]
+        table = scores(first, *keys, *(part for work in others for part in ("--compare", work)))
+        for name, work in folders.items():
             metrics = ("K", "recall", "union accuracy", "intersection accuracy")
-            accuracy.append(
-                {"language": language, "method": name} | {m: value(table, m, model=str(work)) for m in metrics}
-            )
+            rows.append({"language": language, "method": name} | {m: value(table, m, model=str(work)) for m in metrics})
+    publish(root, "kim-table-2", rows)
+
+
+def kim_words(root):
+    """Table 1 and Figure 2."""
+    best = {}
+    for language in SEGMENTERS:
+        folders = three_methods(root, language, SMALL_MEGABYTES)
+        if length := {"zh": 2, "ja": 4}.get(language):
+            for name in ("FNE", "WNE"):
+                words = Folder(folders[name]).vocab()["word"]
+                best[f"{name} {language}"] = words.filter(words.str.len_chars() == length)[:10]
         figure_2(root, language, folders)
-    publish(root, "kim-table-1", pl.DataFrame(top))
-    publish(root, "kim-table-2", accuracy)
+    publish(root, "kim-table-1", pl.DataFrame(best))
 
 
 def figure_2(root, language, folders):
