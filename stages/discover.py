@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -23,6 +23,9 @@ def discover(
     since: Annotated[Path | None, Option(help="An earlier work folder: rank what is new or rising.")] = None,
     top: Annotated[int | None, Option(help="Default: 50 on a terminal, otherwise 1000.")] = None,
     min_count: Annotated[int | None, Option(help="The fewest occurrences. Default: 3.")] = None,
+    kind: Annotated[
+        list[str] | None, Option(help="Only this kind: word, compound, latin, mixed or emoticon. May be repeated.")
+    ] = None,
     output: Annotated[Path | None, Option(help="Write a .xlsx sheet, or TSV, instead of printing.")] = None,
 ) -> None:
     """List new words, best first, each with an example. It needs the stages up to score-ewf.
@@ -33,7 +36,8 @@ def discover(
 
     if top is None:
         top = 50 if sys.stdout.isatty() and not output else 1000
-    table = run_discover(job, known=known or [], since=since, top=top, min_count=min_count, output=output)
+    kinds: list[Any] = kind or []  # the pipeline checks the names
+    table = run_discover(job, known=known or [], since=since, top=top, min_count=min_count, kind=kinds, output=output)
     if output:
         summarise(job, f"{len(table):,} words")
     else:

@@ -15,7 +15,7 @@ KNOWN = SAMPLES / "known.txt"
 def test_discover_finds_the_words_that_the_dictionary_lacks(trained):
     found = rows(wne(trained, "discover", "--known", KNOWN).stdout)
     words = [row["word"] for row in found]
-    assert list(found[0]) == ["word", "score", "ewf", "count", "example"]
+    assert list(found[0]) == ["word", "score", "ewf", "count", "example", "kind"]
     assert {"螺蛳粉", "打工人", "社恐", "飞盘", "yyds", "破防"} <= set(words[:40])
     assert not set(words) & {*KNOWN.read_text().split(), "螺蛳", "蛳粉"}
     assert all(

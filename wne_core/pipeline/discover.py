@@ -1,5 +1,6 @@
 """``discover``: the words that a tokenizer lacks."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +11,7 @@ from wne_core.formats.tsv import write_table
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_words
 from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
-from wne_core.use.discovery import new_words
+from wne_core.use.discovery import Kind, new_words
 from wne_core.workspace.folder import Folder
 from wne_core.workspace.outputs import content_suffix
 
@@ -23,6 +24,7 @@ def discover(
     since: Path | None = None,
     top: Annotated[int, Between(1)] = 1000,
     min_count: Annotated[int, Between(1)] | None = None,
+    kind: Sequence[Kind] = (),
     output: OutputPath | None = None,
 ) -> pl.DataFrame:
     """New words, best first. With ``output`` they are also written as a sheet or a table."""
@@ -33,6 +35,7 @@ def discover(
         since=Folder(since) if since else None,
         top=top,
         min_count=min_count,
+        kinds=kind,
     )
     if output:
         write = write_sheet if content_suffix(output) == ".xlsx" else write_table

@@ -1,5 +1,8 @@
 """New words: the entries of the vocabulary that a dictionary lacks, ranked by how much they behave like words."""
 
+from collections.abc import Collection
+from typing import Literal
+
 import numpy as np
 import polars as pl
 
@@ -10,6 +13,7 @@ from wne_core.use.neighbours import word_shares
 from wne_core.use.wordness import described, wordness
 from wne_core.workspace.folder import Folder
 
+Kind = Literal["word", "compound", "latin", "mixed", "emoticon"]
 MIN_COUNT = 3
 _LEAST_SHARE = 0.1
 _MOSTLY_INSIDE = 0.9
@@ -28,9 +32,10 @@ def new_words(
     since: Folder | None = None,
     top: int,
     min_count: int | None = None,
+    kinds: Collection[Kind] = (),
     examples: bool = True,
 ) -> pl.DataFrame:
-    """The columns word, score, ewf, count and example; with ``since``, also the count in the earlier corpus."""
+    """The columns word, score, ewf, count, example and kind. With ``since``, ``before`` follows ``count``."""
     text, vocab = folder.text(), folder.vocab()
     boundary = folder.boundary(text) if folder.has("boundary") else None
     vocab = completed(vocab, text, boundary, pool)
@@ -46,8 +51,24 @@ def new_words(
         table = table.with_columns(before=earlier).filter((rise >= _LEAST_RISE) | (pl.col("before") == 0))
         evidence, columns = count.sqrt() * rise.log1p(), [*columns, "before"]
     table = table.with_columns(score=pl.col("wordness") * evidence).sort("score", "word", descending=[True, False])
-    table = table.head(top).select(columns).with_columns(pl.col("score").round(4), pl.col("ewf").round(1))
-    return table.with_columns(example=examples_of(table["word"], text, boundary, pool)) if examples else table
+    table = table.with_columns(kind=_kind(pl.col("word")))
+    if kinds:
+        table = table.filter(pl.col("kind").is_in(list(kinds)))
+    table = table.head(top).with_columns(pl.col("score").round(4), pl.col("ewf").round(1))
+    if examples:
+        table = table.with_columns(example=examples_of(table["word"], text, boundary, pool))
+        columns.append("example")
+    return table.select(*columns, "kind")
+
+
+def _kind(word: pl.Expr) -> pl.Expr:
+    return pl.coalesce(
+        pl.when(word.str.contains(r"^\[.*\]$|^\PL+$")).then(pl.lit("emoticon")),
+        pl.when(~word.str.contains(r"[\pL--\p{Latin}]")).then(pl.lit("latin")),
+        pl.when(word.str.contains(r"\p{Latin}")).then(pl.lit("mixed")),
+        pl.when(pl.col("known_join").is_not_null() & (pl.col("length") > 3)).then(pl.lit("compound")),
+        pl.lit("word"),
+    )
 
 
 def candidates(vocab: pl.DataFrame, known: pl.Series | None, characters: int, min_count: int) -> pl.DataFrame:
