@@ -13,9 +13,13 @@ if TYPE_CHECKING:
     from wne_core.pipeline.job import Job
 
 
-@command(files=["text", "counts", "words", "boundary", "model"], stage=True, lists=True)
+@command(files=["text", "counts", "words", "boundary", "model"], stage=True, known=True, lists=True)
 def train_boundary(
     job: "Job",
+    known: Annotated[
+        list[Path] | None,
+        Option(help="Your dictionary, or a reviewed list of words; repeat it for several. The folder keeps it."),
+    ] = None,
     segmented: Annotated[Path | None, Option(help="Take the labels from this space-separated text.")] = None,
     segmenter: Annotated[
         Literal["jieba", "mecab", "mecab-ko"] | None, Option(help="Take the labels from this optional tool.")
@@ -38,6 +42,7 @@ def train_boundary(
 
     summary = run_train_boundary(
         job,
+        known=known or [],
         segmented=segmented,
         segmenter=segmenter,
         segmenter_dictionary=segmenter_dictionary,

@@ -44,6 +44,7 @@ class Teacher:
 
     def __init__(self, evidence: Evidence, autonomy: np.ndarray, text: np.ndarray, pool: Pool) -> None:
         self.evidence, self.autonomy, self.text, self.pool = evidence, autonomy, text, pool
+        self.is_known: np.ndarray | None = None
 
     def from_labels(self, labelled: Segmented) -> BoundaryModel:
         gaps, examples = self._lesson(labelled.text, LABELLED_EXAMPLES)
@@ -84,7 +85,7 @@ class Teacher:
     ) -> Totals:
         """One pass, which counts the words that the model finds. The cuts that it makes are added to ``cuts``."""
         nodes, pool = len(self.autonomy), self.pool
-        totals = Totals(self.evidence, self.autonomy, pool.zeros(nodes, np.int64))
+        totals = Totals(self.evidence, self.autonomy, pool.zeros(nodes, np.int64), self.is_known)
         for counts, piece_cuts in pool.track(label, len(text), _piece_tally, pieces(text, PIECE), text, model):
             totals.add(counts)
             if cuts is not None:

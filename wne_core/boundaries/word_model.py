@@ -86,7 +86,10 @@ def tally(result: Posterior, reading: Reading, own: slice, letters: int) -> Tall
 class Totals:
     """The sum of tallies, and the model that they give. ``autonomy`` is each node's nVBE."""
 
-    def __init__(self, evidence: Evidence, autonomy: np.ndarray, words: np.ndarray) -> None:
+    def __init__(
+        self, evidence: Evidence, autonomy: np.ndarray, words: np.ndarray, is_known: np.ndarray | None = None
+    ) -> None:
+        self.is_known = is_known
         self.evidence, self.autonomy, self.words, letters = evidence, autonomy, words, int(evidence.letter.max()) + 1
         self.spelling, self.lengths = np.zeros((letters, 4), np.int64), np.zeros(LONGEST_WORD, np.int64)
 
@@ -107,6 +110,12 @@ class Totals:
         pool.locally(
             lambda part: _weigh(*(array[part] for array in by_node), float(share), total), slices(len(lexicon), 2**17)
         )
+        if self.is_known is not None:
+            is_long = self.evidence.trie.depth > 1
+            known = self.is_known & is_long
+            lexicon[known] = 4 * (lexicon[known] + 0.3 * share * np.exp(self.evidence.statistics[known, 0]) / total)
+            if self.is_known.sum() > 2000:
+                lexicon[is_long & ~known] *= 0.03
         lengths = (lengths + 0.1) / (lengths + 0.1).sum()
         return WordModel(lexicon, _BACKOFF / total, spelling.astype(np.float32), lengths)
 

@@ -8,6 +8,7 @@ from typing import Annotated, Literal, NamedTuple
 import numpy as np
 
 from wne_core.boundaries import labels
+from wne_core.boundaries.dictionary import known_nodes
 from wne_core.boundaries.entropy import add_entropies, log_frequencies
 from wne_core.boundaries.external import load_segmenter, segmenter_cuts
 from wne_core.boundaries.model import corpus_boundaries
@@ -18,12 +19,13 @@ from wne_core.formats.counts import read_counts
 from wne_core.formats.gold import gold_blocks
 from wne_core.formats.model import write_model
 from wne_core.formats.npy import open_array, write_array
+from wne_core.formats.tsv import write_table
 from wne_core.formats.words import read_words
 from wne_core.limits import MAX_WINDOW
 from wne_core.ngrams.matching import dictionary_of, matched_cuts
 from wne_core.pipeline.job import Job
-from wne_core.pipeline.lists import listed_words
-from wne_core.pipeline.options import Between, checked_options
+from wne_core.pipeline.lists import known_entries, listed_words
+from wne_core.pipeline.options import Between, WordLists, checked_options
 from wne_core.runtime.resources import require_disk
 from wne_core.text.codepoints import to_string
 from wne_core.text.segmented import Segmented, as_written
@@ -44,6 +46,7 @@ class BoundarySummary(NamedTuple):
 def train_boundary(
     job: Job,
     *,
+    known: WordLists = (),
     segmented: Path | None = None,
     segmenter: Literal["jieba", "mecab", "mecab-ko"] | None = None,
     segmenter_dictionary: Path | None = None,
@@ -57,6 +60,12 @@ def train_boundary(
     if segmenter_dictionary and segmenter != "jieba":
         raise WneError("--segmenter-dictionary is for jieba; add --segmenter jieba")
     folder, pool, extended = job.folder, job.pool, job.preset.extended_boundaries
+    entries = known_entries(job, known)
+    if known and entries is not None:
+        folder.inputs.clear()
+        write_table(job.output("known"), entries)
+        job.commit()
+        folder.input("known")
     text = folder.text()
     window = window or job.preset.boundary_window
     require_disk(folder.workdir, 5 * len(text))
@@ -84,6 +93,8 @@ def train_boundary(
     evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=extended)
     autonomy = add_entropies(counts, evidence.statistics, pool) if extended else np.zeros(0)
     teacher = Teacher(evidence, autonomy, text, pool)
+    if entries is not None:
+        teacher.is_known = known_nodes(counts, entries["word"])
     model = teacher.from_labels(labelled) if labelled else teacher.from_raw_text(dictionary)
 
     blocks = corpus_boundaries(model, text, pool)
