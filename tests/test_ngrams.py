@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 from helpers import codes, random_text, spans
 
-from wne_core.ngrams import suffixes
+from wne_core.ngrams import partitions, suffixes
 from wne_core.ngrams.counts import count_ngrams
 from wne_core.ngrams.ewf import top_ngrams
 from wne_core.ngrams.measuring import measure
@@ -20,7 +20,7 @@ seeds = pytest.mark.parametrize("seed", range(6))
 
 @pytest.fixture(autouse=True)
 def many_partitions(monkeypatch):
-    monkeypatch.setattr(suffixes, "PARTITION", 150)
+    monkeypatch.setattr(partitions, "PARTITION", 150)
 
 
 def plain_ewf(text, boundary, longest):
@@ -47,8 +47,16 @@ def test_default_floors_rise_with_length_and_keep_what_xu_needs(pool):
     assert dict(pl.concat(counted.rows).rows()) == {w: c for w, c in expected.items() if c >= counted.floors[len(w)]}
 
 
+def test_the_search_for_floors_ends_where_short_ngrams_alone_fill_the_table(pool):
+    """In a text of many characters that is given twice, nearly every n-gram is listed."""
+    text = random_text(0, 1500, [chr(0x20000 + k) for k in range(3000)] + ["\n"] * 30) * 2
+    counted = count_ngrams(codes(text), pool, max_length=30, min_count=None, floor_scale=1e6)
+    assert counted.floors[4] == 2 < counted.floors[5]
+    assert set(pl.concat(counted.rows)["ngram"]) == {word for word, *_ in spans(text, 4)}
+
+
 def test_more_rows_than_one_buffer_holds(pool, monkeypatch):
-    monkeypatch.setattr(suffixes, "PARTITION", 10**6)
+    monkeypatch.setattr(partitions, "PARTITION", 10**6)
     text = random_text(0, 12000, "abcdefghijklmnopqrstuvwxyz")
     found = pl.concat(count_ngrams(codes(text), pool, max_length=10, min_count=1, floor_scale=1e6).rows)
     assert len(found) > 2**16 and dict(found.rows()) == Counter(word for word, *_ in spans(text, 10))
@@ -121,12 +129,12 @@ def test_positions_past_two_to_the_31(tmp_path):
     text = np.memmap(tmp_path / "text", np.uint32, "w+", shape=start + len(line))
     text[start:] = line
     offsets = np.memmap(tmp_path / "offsets", np.uint32, "w+", shape=len(text))
-    frozen, nothing = (suffixes._frozen(np.asarray(a), a.dtype, None) for a in (text, np.zeros(0, np.float32)))
-    order, last_bounds, *_ = suffixes._deal_chunk(start, frozen, nothing, 1)
+    frozen, nothing = (partitions._read_only(np.asarray(a), a.dtype, None) for a in (text, np.zeros(0, np.float32)))
+    order, last_bounds, *_ = partitions._partition_chunk(start, frozen, nothing, 1)
     bounds = np.zeros((start // 2**20 + 1, 2), np.uint32)
     offsets[start : start + len(order)], bounds[-1] = order, last_bounds
     found = suffixes.ngrams(
-        0, suffixes.Suffixes(frozen, nothing, np.asarray(offsets), bounds), suffixes.Floors(np.full(4, 2))
+        0, partitions.Suffixes(frozen, nothing, np.asarray(offsets), bounds), suffixes.Floors(np.full(4, 2))
     )
     assert found.select("word", "count").rows() == [("学術", 2)]
     last = pieces(frozen, 2**31)[-1]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from helpers import POSTS, SAMPLES, SMALL, contents, pipeline, refused, score, wne, written
 
-from wne_core.ngrams import suffixes
+from wne_core.ngrams import partitions
 from wne_core.runtime import cluster
 from wne_core.runtime.pool import Pool
 
@@ -39,7 +39,7 @@ def corpus(tmp_path_factory):
 @pytest.fixture(scope="module")
 def expected(corpus):
     pipeline(corpus, corpus.parent / "work", "--threads", 1, until="build-lattice")
-    assert len(np.load(corpus.parent / "work" / "text.npy")) > suffixes.PARTITION
+    assert len(np.load(corpus.parent / "work" / "text.npy")) > partitions.PARTITION
     return exact_files(corpus.parent / "work")
 
 

@@ -16,6 +16,9 @@ from wne_core.runtime.prefetch import prefetch
 from wne_core.text.pieces import Piece, pieces, window
 
 NO_ARC = -1
+# The columns of ``prefix_chain``.
+_LENGTH, _PREFIX = range(2)
+_PREFETCH_DISTANCE = 16
 
 
 class Arcs(NamedTuple):
@@ -32,7 +35,7 @@ def alone(row: np.ndarray) -> np.ndarray:
 
 
 def prefix_chain(dictionary: Dictionary) -> np.ndarray:
-    """For each word, its length and the row of its longest proper prefix in the vocabulary (or -1)."""
+    """Of shape (words, 2): each word's length and the row of its longest proper prefix in the vocabulary (or -1)."""
     return np.column_stack((dictionary.length, _longest_prefix(dictionary, slice(None))))
 
 
@@ -45,7 +48,7 @@ def lattice_blocks(
 
 def arcs_of(lattice: np.ndarray, chain: np.ndarray) -> Arcs:
     """The arcs that lie wholly inside this stretch of a lattice."""
-    room = 4 * len(lattice)
+    room = 4 * len(lattice)  # enough for most texts
     while True:
         arcs = Arcs(*np.empty((3, room), np.int32))
         size = _expand(lattice, chain, arcs)
@@ -62,27 +65,38 @@ def _piece_lattice(piece: Piece, text: np.ndarray, dictionary: Dictionary, path:
     part = window(text, piece)
     lattice = longest_words(dictionary, part.text)
     if path is not None:
-        cuts = np.flatnonzero(part.beside(path)[:-1] > 0.5)
-        wanted = np.zeros(len(lattice), np.int64)
-        wanted[cuts[:-1]] = np.diff(cuts)
-        rows = lattice
-        while (longer := np.flatnonzero((rows >= 0) & (dictionary.length[rows] > wanted))).size:
-            rows[longer] = _longest_prefix(dictionary, rows[longer])
-        lattice = np.where((rows >= 0) & (dictionary.length[rows] == wanted), alone(rows), NO_ARC)
+        lattice = _single_path(lattice, np.flatnonzero(part.beside(path)[:-1] > 0.5), dictionary)
     return lattice[part.own]
+
+
+def _single_path(rows: np.ndarray, cuts: np.ndarray, dictionary: Dictionary) -> np.ndarray:
+    """From the longest word at each position, the lattice of the words that reach from one cut to the next."""
+    token_length = np.zeros(len(rows), np.int64)
+    token_length[cuts[:-1]] = np.diff(cuts)
+    while True:
+        too_long = np.flatnonzero((rows >= 0) & (dictionary.length[rows] > token_length))
+        if not len(too_long):
+            break
+        rows[too_long] = _longest_prefix(dictionary, rows[too_long])
+    is_token = (rows >= 0) & (dictionary.length[rows] == token_length)
+    return np.where(is_token, alone(rows), NO_ARC)
 
 
 @kernel
 def _expand(lattice: np.ndarray, chain: np.ndarray, arcs: Arcs) -> int:
-    """Returns the number of arcs, or -1 if there is no room for them."""
+    """Fill ``arcs``. Returns their number, or -1 if there is no room for them."""
     size = 0
     for start in range(len(lattice)):
-        prefetch(chain, 2 * lattice[min(start + 16, len(lattice) - 1)])
-        word = lattice[start] if lattice[start] >= NO_ARC else -2 - lattice[start]
+        prefetch(chain, 2 * lattice[min(start + _PREFETCH_DISTANCE, len(lattice) - 1)])
+        is_alone = lattice[start] < NO_ARC
+        word = -2 - lattice[start] if is_alone else lattice[start]
         while word >= 0:
             if size == len(arcs.word):
                 return -1
-            arcs.start[size], arcs.end[size], arcs.word[size] = start, start + chain[word, 0], word
-            size += arcs.end[size] < len(lattice)
-            word = chain[word, 1] if lattice[start] >= 0 else -1
+            end = start + chain[word, _LENGTH]
+            arcs.start[size] = start
+            arcs.end[size] = end
+            arcs.word[size] = word
+            size += end < len(lattice)  # an arc that leaves the stretch is overwritten; a branch would be slower
+            word = -1 if is_alone else chain[word, _PREFIX]
     return size

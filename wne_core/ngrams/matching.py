@@ -10,11 +10,15 @@ from wne_core.runtime.jit import kernel
 from wne_core.text.codepoints import LINE_END
 from wne_core.text.pieces import Piece, window
 
+# What a token is if it is no word of the dictionary.
 CANDIDATE, EDGE = -1, -2
 
 
 class Dictionary(NamedTuple):
-    """``member`` gives each node's longest prefix that is a word, as an index into ``nodes`` and ``length``."""
+    """Words in a trie. ``nodes`` and ``length`` have an element for each word.
+
+    ``member`` has one for each node: the index of its longest prefix that is a word, or -1.
+    """
 
     trie: Trie
     member: np.ndarray
@@ -33,12 +37,14 @@ class Tokens(NamedTuple):
 
 
 def dictionary_of(words: pl.Series, zeros: Allocator = np.zeros) -> Dictionary:
+    """The dictionary whose word i is ``words[i]``."""
     builder = TrieBuilder(2 * len(words), zeros)
     nodes = builder.add(words)
     return dictionary_at(builder.trie, nodes)
 
 
 def dictionary_at(trie: Trie, nodes: np.ndarray) -> Dictionary:
+    """The dictionary whose words are these nodes of a trie."""
     return Dictionary(trie, nearest_member(trie, nodes), nodes, trie.depth[nodes])
 
 
@@ -48,6 +54,7 @@ def longest_words(dictionary: Dictionary, text: np.ndarray, limit: int = 2**31 -
 
 
 def match(dictionary: Dictionary, text: np.ndarray) -> Tokens:
+    """From the left, take the longest word each time."""
     nodes = longest(dictionary.trie, text)
     tokens = Tokens(np.empty(len(text), np.int64), np.empty(len(text), np.int32))
     count = _match(text, nodes, dictionary.member, dictionary.length, tokens)
@@ -77,11 +84,15 @@ def count_matches(piece: Piece, text: np.ndarray, dictionary: Dictionary) -> np.
 
 @kernel
 def _match(text: np.ndarray, nodes: np.ndarray, member: np.ndarray, length: np.ndarray, tokens: Tokens) -> int:
-    place = count = 0
+    """Fill ``tokens``, and return their number."""
+    place = 0
+    count = 0
     while place < len(text):
         word = EDGE if text[place] == LINE_END else member[nodes[place]]
-        if word != CANDIDATE or count == 0 or tokens.word[count - 1] != CANDIDATE:
-            tokens.start[count], tokens.word[count] = place, word
+        continues_candidate = word == CANDIDATE and count > 0 and tokens.word[count - 1] == CANDIDATE
+        if not continues_candidate:
+            tokens.start[count] = place
+            tokens.word[count] = word
             count += 1
         place += length[word] if word >= 0 else 1
     return count

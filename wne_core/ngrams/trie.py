@@ -15,12 +15,19 @@ from wne_core.runtime.prefetch import prefetch
 from wne_core.text.codepoints import LINE_END, decode, encode, line_starts
 
 Allocator = Callable[..., np.ndarray]
-_AHEAD = 16
+# The columns of the hash table.
+_PARENT, _CHARACTER, _CHILD = range(3)
+# Look-ups are made for a block of strings in step, and each is prefetched this many strings ahead. A block's slots
+# fit in a core's cache.
+_PREFETCH_DISTANCE = 16
 _BLOCK = 4096
 
 
 class Trie(NamedTuple):
-    """``slots`` is a hash table of (parent, character, child). A parent's number is below its child's."""
+    """``slots`` is a hash table of edges with linear probing, of shape (slots, 3); child 0 marks an empty slot.
+
+    The other arrays have an element for each node. A parent's number is below its child's.
+    """
 
     slots: np.ndarray
     parent: np.ndarray
@@ -28,11 +35,21 @@ class Trie(NamedTuple):
     depth: np.ndarray
 
 
+class _Spans(NamedTuple):
+    """Strings as stretches of a text, and the node that each has reached."""
+
+    text: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+    nodes: np.ndarray
+
+
 class TrieBuilder:
     """A trie that grows. Nodes keep their numbers."""
 
     def __init__(self, capacity: int = 1024, zeros: Allocator = np.zeros) -> None:
-        self.zeros, self.size = zeros, 1
+        self.zeros = zeros
+        self.size = 1
         self._room = _empty(capacity + 1, zeros)
 
     @property
@@ -51,12 +68,13 @@ class TrieBuilder:
 
     def add_spans(self, text: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
         """Insert ``text[start : start + length]`` for each pair, and return the nodes."""
-        nodes, done = np.zeros(len(starts), np.int32), 0
-        starts, lengths = starts.astype(np.int64), lengths.astype(np.int64)
+        spans = _Spans(text, starts.astype(np.int64), lengths.astype(np.int64), np.zeros(len(starts), np.int32))
+        unfinished = np.empty(_BLOCK, np.int64)
+        done = 0
         while True:
-            self.size, done = _insert(self._room, self.size, text, starts, lengths, nodes, done)
-            if done == len(nodes):
-                return nodes
+            self.size, done = _insert(self._room, self.size, spans, done, unfinished)
+            if done == len(starts):
+                return spans.nodes
             capacity = self.size * 3 // 2 + int(lengths[done]) + 1
             self._room = rebuilt(self.trie.parent, self.trie.character, capacity, self.zeros)
 
@@ -64,7 +82,8 @@ class TrieBuilder:
 def rebuilt(parent: np.ndarray, character: np.ndarray, capacity: int = 0, zeros: Allocator = np.zeros) -> Trie:
     """The trie with these nodes."""
     trie = _empty(max(capacity, len(parent)), zeros)
-    trie.parent[: len(parent)], trie.character[: len(parent)] = parent, character
+    trie.parent[: len(parent)] = parent
+    trie.character[: len(parent)] = character
     _index(trie, len(parent))
     return trie
 
@@ -106,6 +125,7 @@ def suffix_links(trie: Trie, zeros: Allocator = np.zeros) -> np.ndarray:
 
 
 def spell(trie: Trie, nodes: np.ndarray) -> pl.Series:
+    """The string of each node."""
     ends = np.cumsum(trie.depth[nodes].astype(np.int64) + 1) - 1
     codes = np.full(ends[-1] + 1 if len(ends) else 0, LINE_END, np.uint32)
     _spell(trie, nodes.astype(np.int32), ends, codes)
@@ -113,21 +133,28 @@ def spell(trie: Trie, nodes: np.ndarray) -> pl.Series:
 
 
 def _empty(capacity: int, zeros: Allocator) -> Trie:
+    """Room for ``capacity`` nodes. The table stays at most half full, which keeps probes short."""
     slots = zeros((2 * capacity + 1, 3), np.int32)
     return Trie(slots, zeros(capacity, np.int32), zeros(capacity, np.int32), zeros(capacity, np.int32))
 
 
 @inlined
 def _home(slots: np.ndarray, parent: int, character: int) -> np.int64:
-    mixed = np.uint64((np.int64(parent) << 21) + character) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64(((mixed >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
+    """The first slot to probe: Fibonacci hashing of the edge, scaled to the table. A character takes 21 bits."""
+    hashed = np.uint64((np.int64(parent) << 21) + np.int64(character)) * np.uint64(0x9E3779B97F4A7C15)
+    return np.int64(((hashed >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
+
+
+@inlined
+def _prefetch_edge(slots: np.ndarray, parent: int, character: int) -> None:
+    prefetch(slots, 3 * _home(slots, np.int64(parent), np.int64(character)))
 
 
 @inlined
 def _slot(slots: np.ndarray, parent: int, character: int) -> int:
     """The slot that holds this edge, or the empty one where it belongs."""
     slot = _home(slots, parent, character)
-    while slots[slot, 2] != 0 and (slots[slot, 0] != parent or slots[slot, 1] != character):
+    while slots[slot, _CHILD] != 0 and (slots[slot, _PARENT] != parent or slots[slot, _CHARACTER] != character):
         slot = slot + 1 if slot + 1 < len(slots) else 0
     return slot
 
@@ -135,7 +162,7 @@ def _slot(slots: np.ndarray, parent: int, character: int) -> int:
 @inlined
 def child(slots: np.ndarray, parent: int, character: int) -> int:
     """The node one character longer, or 0."""
-    return slots[_slot(slots, np.int64(parent), np.int64(character)), 2]
+    return slots[_slot(slots, np.int64(parent), np.int64(character)), _CHILD]
 
 
 @inlined
@@ -151,72 +178,100 @@ def find(slots: np.ndarray, characters: np.ndarray) -> int:
 
 @inlined
 def _attach(trie: Trie, node: int) -> None:
-    parent, character = np.int64(trie.parent[node]), np.int64(trie.character[node])
+    """Enter a node, whose parent and character are set, in the hash table."""
+    parent = np.int64(trie.parent[node])
+    character = np.int64(trie.character[node])
     slot = _slot(trie.slots, parent, character)
-    trie.slots[slot, 0], trie.slots[slot, 1], trie.slots[slot, 2] = parent, character, node
+    trie.slots[slot, _PARENT] = parent
+    trie.slots[slot, _CHARACTER] = character
+    trie.slots[slot, _CHILD] = node
     trie.depth[node] = trie.depth[parent] + 1
 
 
 @kernel
 def _index(trie: Trie, size: int) -> None:
     for node in range(1, size):
-        ahead = min(node + _AHEAD, size - 1)
-        prefetch(trie.slots, 3 * _home(trie.slots, np.int64(trie.parent[ahead]), np.int64(trie.character[ahead])))
+        ahead = min(node + _PREFETCH_DISTANCE, size - 1)
+        _prefetch_edge(trie.slots, trie.parent[ahead], trie.character[ahead])
         _attach(trie, node)
 
 
+@inlined
+def _follow_existing(slots: np.ndarray, spans: _Spans, first: int, stop: int, unfinished: np.ndarray) -> None:
+    """Take a block of spans as far as the trie has them, a character at a time, so that their cache misses overlap."""
+    count = 0
+    for span in range(first, stop):
+        spans.nodes[span] = 0
+        unfinished[count] = span
+        count += spans.lengths[span] > 0
+    depth = 0
+    while count:
+        kept = 0
+        for k in range(count):
+            ahead = unfinished[min(k + _PREFETCH_DISTANCE, count - 1)]
+            _prefetch_edge(slots, spans.nodes[ahead], spans.text[spans.starts[ahead] + depth])
+            span = unfinished[k]
+            node = child(slots, spans.nodes[span], spans.text[spans.starts[span] + depth])
+            spans.nodes[span] = max(node, spans.nodes[span])
+            unfinished[kept] = span
+            kept += (node != 0) & (depth + 1 < spans.lengths[span])
+        count = kept
+        depth += 1
+
+
 @kernel
-def _insert(
-    trie: Trie, size: int, text: np.ndarray, starts: np.ndarray, lengths: np.ndarray, nodes: np.ndarray, first: int
-) -> tuple[int, int]:
+def _insert(trie: Trie, size: int, spans: _Spans, first: int, unfinished: np.ndarray) -> tuple[int, int]:
     """Insert spans from ``first`` on while there is room. Returns the new size and the first span left over."""
-    for span in range(first, len(starts)):
-        start, length = starts[span], lengths[span]
-        if size + length > len(trie.parent):
-            return size, span
-        node, shared = 0, 0
-        if span:  # in a sorted list, most of a word's path is that of the word before
-            most = min(length, lengths[span - 1])
-            while shared < most and text[start + shared] == text[starts[span - 1] + shared]:
-                shared += 1
-            node = nodes[span - 1] if shared else 0
-            while trie.depth[node] > shared:
-                node = trie.parent[node]
-        for place in range(start + shared, start + length):
-            parent, node = node, child(trie.slots, node, text[place])
-            if node == 0:
-                node, size = size, size + 1
-                trie.parent[node], trie.character[node] = parent, text[place]
-                _attach(trie, node)
-        nodes[span] = node
-    return size, len(starts)
+    for block in range(first, len(spans.starts), _BLOCK):
+        stop = min(block + _BLOCK, len(spans.starts))
+        _follow_existing(trie.slots, spans, block, stop, unfinished)
+        for span in range(block, stop):
+            start, length = spans.starts[span], spans.lengths[span]
+            if size + length > len(trie.parent):
+                return size, span
+            node = spans.nodes[span]
+            for place in range(start + trie.depth[node], start + length):
+                parent = node
+                node = child(trie.slots, parent, spans.text[place])
+                if node == 0:
+                    node = size
+                    size += 1
+                    trie.parent[node] = parent
+                    trie.character[node] = spans.text[place]
+                    _attach(trie, node)
+            spans.nodes[span] = node
+    return size, len(spans.starts)
 
 
 @kernel
 def _walk(
-    slots: np.ndarray, text: np.ndarray, limit: int, nodes: np.ndarray, table: np.ndarray, alive: np.ndarray
+    slots: np.ndarray, text: np.ndarray, limit: int, nodes: np.ndarray, table: np.ndarray, unfinished: np.ndarray
 ) -> None:
-    """Advance a block of positions one character at a time, so that their cache misses overlap."""
+    """Advance a block of positions one character at a time, so that their cache misses overlap.
+
+    ``nodes`` gets the longest node at each position; ``table``, unless it is empty, every node on the way.
+    """
     for block in range(0, len(text), _BLOCK):
         count = min(_BLOCK, len(text) - block)
         for k in range(count):
-            alive[k] = block + k
+            unfinished[k] = block + k
         depth = 0
         while count and depth < limit:
-            if alive[count - 1] + depth == len(text):
+            if unfinished[count - 1] + depth == len(text):
                 count -= 1
             kept = 0
             for k in range(count):
-                ahead = alive[min(k + _AHEAD, count - 1)]
-                prefetch(slots, 3 * _home(slots, np.int64(nodes[ahead]), np.int64(text[ahead + depth])))
-                place = alive[k]
+                ahead = unfinished[min(k + _PREFETCH_DISTANCE, count - 1)]
+                _prefetch_edge(slots, nodes[ahead], text[ahead + depth])
+                place = unfinished[k]
                 node = child(slots, nodes[place], text[place + depth])
                 if len(table):
                     table[depth, place] = node
-                nodes[place] = max(node, nodes[place])
-                alive[kept] = place
+                nodes[place] = max(node, nodes[place])  # a child's number is above its parent's, and a miss is 0
+                unfinished[kept] = place
                 kept += node != 0
-            count, depth = kept, depth + 1
+            count = kept
+            depth += 1
 
 
 @kernel
@@ -236,17 +291,23 @@ def _inherit(parent: np.ndarray, member: np.ndarray) -> None:
 
 @kernel
 def _link(trie: Trie, links: np.ndarray) -> None:
+    """A node's link is the child, by the node's last character, of its parent's link."""
     for node in range(1, len(links)):
+        ahead = min(node + _PREFETCH_DISTANCE, len(links) - 1)
+        _prefetch_edge(trie.slots, max(links[trie.parent[ahead]], 0), trie.character[ahead])
         if trie.depth[node] > 1:
-            shorter = links[trie.parent[node]]
-            found = child(trie.slots, shorter, trie.character[node]) if shorter >= 0 else 0
-            links[node] = found if found else -1
+            parent_link = links[trie.parent[node]]
+            link = child(trie.slots, parent_link, trie.character[node]) if parent_link >= 0 else 0
+            links[node] = link if link else -1
 
 
 @kernel
 def _spell(trie: Trie, nodes: np.ndarray, ends: np.ndarray, codes: np.ndarray) -> None:
+    """Write each node's characters into ``codes``, backwards from its end."""
     for k in range(len(nodes)):
-        node, place = nodes[k], ends[k]
+        node = nodes[k]
+        place = ends[k]
         while node:
             place -= 1
-            codes[place], node = trie.character[node], trie.parent[node]
+            codes[place] = trie.character[node]
+            node = trie.parent[node]
