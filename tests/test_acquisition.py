@@ -7,7 +7,8 @@ import polars as pl
 import pytest
 from helpers import POSTS, codes, column, pipeline, random_text, rows, spans, wne, written
 
-from wne_core.acquisition.phases import _Model, default_threshold
+from wne_core.acquisition.lexicon import Lexicon
+from wne_core.acquisition.phases import default_threshold
 from wne_core.acquisition.refinement import A, B, C, D, refine
 from wne_core.acquisition.selection import initial_selection
 from wne_core.ngrams.counts import Counts
@@ -48,7 +49,7 @@ def test_initial_selection(seed, pool):
 
 @seeds
 @pytest.mark.parametrize("with_cd", [False, True])
-def test_refinement(seed, with_cd):
+def test_refinement(seed, with_cd, pool):
     random = np.random.default_rng(seed)
     types = np.append(random.zipf(1.4, 500) % 40, 0).astype(np.int32)
     length, state = random.integers(1, 4, 40).astype(np.int32), np.array([B, B, *[0] * 38], np.uint8)
@@ -67,7 +68,7 @@ def test_refinement(seed, with_cd):
             expected[kind] = (
                 B if before[kind] == B or sum(left & right & A for left, right in around) >= 8 else int(new)
             )
-    refine(types, state, length, 2, with_cd=with_cd)
+    refine(types, state, length, 2, pool, with_cd=with_cd)
     assert state.tolist() == expected
 
 
@@ -77,9 +78,9 @@ def test_refinement(seed, with_cd):
 )
 def test_localization_deletes_couplings_with_a_separator(decompose, left, pool):
     words = pl.Series(["学生", "老师", "的", "学生的", "的老师", "的的", "学生的老师", "学生老师"])
-    model = _Model(codes("学生的老师\n"), words, 1, pool, None)
+    model = Lexicon(codes("学生的老师\n"), words, 1, pool, None)
     model.state[model.builder.add(words[:3])] = A, A, B
-    assert model.localize(decompose)
+    assert model.localize(decompose=decompose)
     assert set(model.table()["word"]) == left
 
 

@@ -9,7 +9,7 @@ from wne_core.runtime.jit import inlined, kernel
 from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import Piece, pieces, window
 
-LONGEST_WORD = 30
+LONGEST_ACQUIRED_WORD = 30  # as in the paper
 
 
 def initial_selection(text: np.ndarray, counts: Counts, pool: Pool, *, least: int = SELECTION_COUNT) -> pl.Series:
@@ -19,26 +19,32 @@ def initial_selection(text: np.ndarray, counts: Counts, pool: Pool, *, least: in
     """
     trie = counts.trie
     nodes = np.concatenate(list(pool.map(_longest, pieces(text), text, trie)))
-    claimed = np.zeros(len(text), np.bool_)
-    places, selected = np.empty(len(text), np.int64), [np.zeros(0, np.int32)]
     depths = trie.depth[nodes].astype(np.uint8)
-    for length in range(min(LONGEST_WORD, depths.max()), 1, -1):
+    claimed = np.zeros(len(text), np.bool_)
+    places = np.empty(len(text), np.int64)
+    selected = [np.zeros(0, np.int32)]
+    for length in range(min(LONGEST_ACQUIRED_WORD, depths.max()), 1, -1):
         free = places[: _free_places(trie.parent, nodes, depths, claimed, length, places)]
-        groups = pl.DataFrame({"node": nodes[free], "place": free}).group_by("node").agg("place", size=pl.len())
-        groups = groups.filter(pl.col("size") >= least)
-        groups = groups.with_columns(word=spell(trie, groups["node"].to_numpy()))
-        groups = groups.sort("size", "word", descending=[True, False])
+        groups = _frequent_groups(trie, nodes[free], free, least)
         if len(groups):
-            chosen = np.zeros(len(groups), np.bool_)
+            is_chosen = np.zeros(len(groups), np.bool_)
             ends = groups["size"].to_numpy().astype(np.int64).cumsum()
-            _claim(groups["place"].explode().to_numpy(writable=True), ends, length, least, claimed, chosen)
-            selected.append(groups["node"].to_numpy()[chosen])
+            _claim(groups["place"].explode().to_numpy(writable=True), ends, length, least, claimed, is_chosen)
+            selected.append(groups["node"].to_numpy()[is_chosen])
     return spell(trie, np.concatenate(selected))
+
+
+def _frequent_groups(trie: Trie, nodes: np.ndarray, places: np.ndarray, least: int) -> pl.DataFrame:
+    """A row for each node that has ``least`` places, in the order of their turns: node, its list of place, and size."""
+    groups = pl.DataFrame({"node": nodes, "place": places}).group_by("node").agg("place", size=pl.len())
+    groups = groups.filter(pl.col("size") >= least)
+    groups = groups.with_columns(word=spell(trie, groups["node"].to_numpy()))
+    return groups.sort("size", "word", descending=[True, False])
 
 
 def _longest(piece: Piece, text: np.ndarray, trie: Trie) -> np.ndarray:
     part = window(text, piece)
-    return longest(trie, part.text, LONGEST_WORD)[part.own]
+    return longest(trie, part.text, LONGEST_ACQUIRED_WORD)[part.own]
 
 
 @inlined
@@ -65,16 +71,24 @@ def _free_places(
 
 @kernel
 def _claim(
-    places: np.ndarray, ends: np.ndarray, length: int, least: int, claimed: np.ndarray, chosen: np.ndarray
+    places: np.ndarray, ends: np.ndarray, length: int, least: int, claimed: np.ndarray, is_chosen: np.ndarray
 ) -> None:
+    """Let each n-gram in turn claim its free occurrences, if it has ``least`` that do not overlap.
+
+    ``places`` holds the occurrences of one n-gram after the other, each up to its element of ``ends``. It is
+    overwritten as scratch.
+    """
     for group in range(len(ends)):
         first = ends[group - 1] if group else 0
-        kept, reach = first, 0
+        usable = 0
+        next_free = 0
         for k in range(first, ends[group]):
-            if places[k] >= reach and _is_free(claimed, places[k], length):
-                places[kept], reach = places[k], places[k] + length
-                kept += 1
-        chosen[group] = kept - first >= least
-        if chosen[group]:
-            for k in range(first, kept):
-                claimed[places[k] : places[k] + length] = True
+            place = places[k]
+            if place >= next_free and _is_free(claimed, place, length):
+                places[first + usable] = place
+                usable += 1
+                next_free = place + length
+        is_chosen[group] = usable >= least
+        if is_chosen[group]:
+            for place in places[first : first + usable]:
+                claimed[place : place + length] = True

@@ -8,7 +8,7 @@ import polars as pl
 
 from wne_core.acquisition.phases import acquire, default_threshold, with_counts
 from wne_core.acquisition.refinement import A, B
-from wne_core.acquisition.selection import LONGEST_WORD, initial_selection
+from wne_core.acquisition.selection import LONGEST_ACQUIRED_WORD, initial_selection
 from wne_core.errors import WneWarning
 from wne_core.formats.counts import read_counts
 from wne_core.formats.words import read_words, write_words
@@ -51,7 +51,7 @@ def acquire_words(
         folder.input("counts"),
         folder.normaliser_for("counts"),
         job.pool,
-        max_length=LONGEST_WORD,
+        max_length=LONGEST_ACQUIRED_WORD,
         min_count=SELECTION_COUNT,
     )
     initial = initial_selection(part, counts, job.pool)
