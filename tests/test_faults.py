@@ -147,13 +147,20 @@ def test_jobs_that_cannot_fit_are_refused_at_the_start(work, monkeypatch):
 
 def test_container_limits_are_obeyed(tmp_path):
     (tmp_path / "a" / "b").mkdir(parents=True)
-    for name, content in {"a/memory.max": "700000000", "a/b/memory.max": "max", "a/b/cpu.max": "50000 100000"}.items():
+    for name, content in {"a/memory.max": "700000000", "a/b/memory.max": "max"}.items():
         written(tmp_path / name, content)
     membership = written(tmp_path / "cgroup", "0::/a/b\n")
-    assert (resources.allowed_memory(tmp_path, membership), resources.allowed_cores(tmp_path, membership)) == (
-        700000000,
-        1,
-    )
+    assert resources.allowed_memory(tmp_path, membership) == 700000000
+    (tmp_path / "memory" / "c").mkdir(parents=True)
+    written(tmp_path / "memory" / "c" / "memory.limit_in_bytes", "600000000\n")
+    assert resources.allowed_memory(tmp_path, written(membership, "4:memory:/c\n")) == 600000000
+
+
+def test_the_cores_are_those_that_the_process_may_use():
+    code = "from wne_core.runtime.pool import Pool; print(Pool().workers)"
+    one_core = {min(os.sched_getaffinity(0))}
+    output = subprocess.check_output([sys.executable, "-c", code], preexec_fn=lambda: os.sched_setaffinity(0, one_core))
+    assert output == b"1\n"
 
 
 def test_the_c_locale_and_paths_with_spaces_and_cjk(tmp_path):

@@ -8,10 +8,16 @@ import threading
 from contextlib import suppress
 from typing import Any, NoReturn
 
+import typer
+
 from wne_core.cli.command import Command, application
 from wne_core.cli.console import say
 from wne_core.cli.variables import unused_variables
 from wne_core.runtime.temporary import remove_all
+
+# "wne count posts.txt --then acquire-words" runs both in one process, which loads the libraries only once.
+THEN = "--then"
+_POLL_SECONDS = 0.1
 
 
 def run(*commands: Command, about: str | None = None) -> NoReturn:
@@ -23,25 +29,45 @@ def run(*commands: Command, about: str | None = None) -> NoReturn:
     sys.setswitchinterval(2e-4)  # a thread that comes back from a kernel should not wait long for the GIL
     for message in unused_variables(commands):
         say(f"warning: {message}")
-    status = 1
+    status = 1  # it stays so if the work ends in an exception
 
     def work() -> None:
         nonlocal status
-        try:
-            application(*commands, about=about)()
-        except SystemExit as stop:
-            status = stop.code if isinstance(stop.code, int) else 1
+        status = _run_in_turn(application(*commands, about=about), _split_at_then(sys.argv[1:]))
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, _interrupted)
     worker = threading.Thread(target=work, daemon=True)
     worker.start()
     while worker.is_alive():
-        worker.join(0.1)  # a signal that lands on another thread does not wake this one
+        worker.join(_POLL_SECONDS)  # a signal that lands on another thread does not wake this one
     for stream in streams:
         with suppress(OSError):
             stream.flush()
-    os._exit(status)
+    os._exit(status)  # a normal exit would spend a tenth of a second on freeing the libraries
+
+
+def _split_at_then(arguments: list[str]) -> list[list[str]]:
+    command_lines: list[list[str]] = [[]]
+    for argument in arguments:
+        if argument == THEN and "--" not in command_lines[-1]:  # all that follows -- is text
+            command_lines.append([])
+        else:
+            command_lines[-1].append(argument)
+    return command_lines
+
+
+def _run_in_turn(app: typer.Typer, command_lines: list[list[str]]) -> int:
+    """Run the commands up to the first that fails, and return the exit status."""
+    for arguments in command_lines:
+        if len(command_lines) > 1:
+            say(f"$ wne {' '.join(arguments)}")
+        try:
+            app(arguments)
+        except SystemExit as stop:
+            if stop.code:
+                return stop.code if isinstance(stop.code, int) else 1
+    return 0
 
 
 def _interrupted(number: int, _: object) -> NoReturn:

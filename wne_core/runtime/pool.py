@@ -19,7 +19,13 @@ from wne_core.runtime.progress import track
 from wne_core.runtime.resources import allowed_cores, memory_budget
 
 T = TypeVar("T")
+# What a task may take while it runs, its result included. Each worker is budgeted for three.
 TASK_MEMORY = 128 * 2**20
+_TASKS_IN_BUDGET = 3
+# How many tasks for each worker may be handed out before the oldest is taken. With more, one slow task stalls no one.
+_LEAST_LOOKAHEAD, _MOST_LOOKAHEAD = 2, 8
+# Smaller arrays stay in memory whatever the budget, as a file would cost more than it saves.
+_SMALL_ARRAY = 2**20
 
 
 class Pool:
@@ -33,19 +39,21 @@ class Pool:
 
     def __init__(self, threads: int | None = None, memory: int | None = None, scratch: Path | None = None) -> None:
         self.memory = memory or memory_budget(None)
-        self.workers = min(threads or allowed_cores(), self.memory // (3 * TASK_MEMORY))
+        self.workers = min(threads or allowed_cores(), self.memory // (_TASKS_IN_BUDGET * TASK_MEMORY))
         self.scratch = scratch
-        self._allowance = (self.memory - MIN_MEMORY) // 2
+        self._lookahead = min(max(self.memory // (2 * self.workers * TASK_MEMORY), _LEAST_LOOKAHEAD), _MOST_LOOKAHEAD)
+        self._bytes_left = (self.memory - MIN_MEMORY) // 2  # for shared arrays; the other half is for tasks
         self._threads = ThreadPoolExecutor(self.workers)
 
     def map(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """Yield ``task(item, *shared)`` for each item, running only a few ahead of the consumer."""
         submit = self._submitter(task, shared)
+        most_running = self._lookahead * self.workers if self.workers > 1 else 1
         running: deque[Any] = deque()
         try:
             for item in items:
                 running.append(submit(item))
-                if len(running) > 2 * self.workers:
+                while running and (len(running) > most_running or running[0].done()):
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
@@ -56,7 +64,7 @@ class Pool:
     def stream(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """``map`` for items that may be slow to come, as from a pipe: no result waits for the next item."""
         submit = self._submitter(task, shared)
-        running: Queue[Future[T] | None] = Queue(2 * self.workers)
+        running: Queue[Future[T] | None] = Queue(_LEAST_LOOKAHEAD * self.workers)
 
         def feed() -> None:
             try:
@@ -90,10 +98,10 @@ class Pool:
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
         """A new array: in memory while the budget lasts, then mapped from a scratch file."""
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-        if size > max(self._allowance, 2**20):
+        if size > max(self._bytes_left, _SMALL_ARRAY):
             return self.mapped(shape, dtype)
         array = np.zeros(shape, dtype)
-        self._release(-size)
+        self._bytes_left -= size
         weakref.finalize(array, self._release, size)
         return array
 
@@ -109,10 +117,12 @@ class Pool:
         return np.asarray(array)
 
     def close(self) -> None:
+        """Drop the tasks that have not begun, and wait for the rest, so that no thread outlives the job."""
         self._threads.shutdown(cancel_futures=True)
 
     def _release(self, size: int) -> None:
-        self._allowance += size
+        self._bytes_left += size
 
     def _submitter(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Callable[[Any], Any]:
+        """A function that starts the task for one item and returns its future. A cluster has its own."""
         return lambda item: self.start(task, item, *shared)

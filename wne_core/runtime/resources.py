@@ -5,37 +5,33 @@ import os
 import re
 import resource
 import shutil
-from collections.abc import Iterator
 from pathlib import Path
 
 from wne_core.errors import WneError
 from wne_core.limits import BASE_MEMORY, MIN_MEMORY
 
+_UNITS = "BKMGT"
+# polars, Numba and BLAS reserve about this much with their threads, before any text is read.
 _LEAST_ADDRESS_SPACE = 3 * 2**30
 
 
-def _cgroup_values(name: str, root: Path, membership: Path) -> Iterator[list[int]]:
-    """The numeric limits in a control file of this process's cgroups and their ancestors."""
-    groups = [line.split(":", 2)[2] for line in membership.read_text().splitlines()] if membership.exists() else []
-    controller, _, file = name.rpartition("/")
-    for group in map(Path, groups):
-        for folder in (group, *group.parents):
-            path = root / controller / folder.relative_to("/") / file
-            if path.exists() and all(field.isdigit() for field in path.read_text().split()):
-                yield [int(field) for field in path.read_text().split()]
-
-
-def allowed_cores(root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
+def allowed_cores() -> int:
     """The cores allowed by the affinity mask and by a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min([cores, *(math.ceil(quota / period) for quota, period in _cgroup_values("cpu.max", root, membership))])
+    from loky import cpu_count
+
+    return cpu_count()
 
 
 def allowed_memory(root: Path = Path("/sys/fs/cgroup"), membership: Path = Path("/proc/self/cgroup")) -> int:
-    """The bytes allowed by the machine and by a container's limit."""
-    names = ("memory.max", "memory/memory.limit_in_bytes")
-    limits = [value[0] for name in names for value in _cgroup_values(name, root, membership)]
-    return min([os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"), *limits])
+    """The bytes allowed by the machine, and by the limits of this process's cgroups and their ancestors."""
+    limits = [os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES")]
+    for line in membership.read_text().splitlines() if membership.exists() else []:
+        group = Path(line.split(":", 2)[2]).relative_to("/")
+        for folder in (group, *group.parents):
+            version_2, version_1 = root / folder / "memory.max", root / "memory" / folder / "memory.limit_in_bytes"
+            values = [file.read_text().strip() for file in (version_2, version_1) if file.exists()]
+            limits += [int(value) for value in values if value.isdigit()]  # no limit is written "max"
+    return min(limits)
 
 
 def memory_budget(size: str | None) -> int:
@@ -45,7 +41,8 @@ def memory_budget(size: str | None) -> int:
     match = re.fullmatch(r"(\d+(?:\.\d+)?) ?([KMGT]?)(?:I?B)?", size.strip().upper())
     if not match:
         raise WneError(f"--memory {size} is not a size; write it like 800M or 4G")
-    budget = int(float(match[1]) * 1024 ** " KMGT".index(match[2] or " "))
+    number, unit = match.groups()
+    budget = int(float(number) * 1024 ** _UNITS.index(unit or "B"))
     if budget < MIN_MEMORY:
         raise WneError(f"--memory {size} is less than Python and its libraries need; give {human(MIN_MEMORY)} or more")
     return min(budget, allowed_memory())
@@ -82,5 +79,6 @@ def require_disk(folder: Path, size: int, remedy: str = "use a smaller corpus") 
 
 def human(size: float) -> str:
     """Bytes in the notation of ``--memory``."""
-    power = min(4, int(math.log(max(size, 1), 1024)))
-    return f"{size / 1024**power:.{1 if power > 2 else 0}f}{'BKMGT'[power]}"
+    power = min(len(_UNITS) - 1, int(math.log(max(size, 1), 1024)))
+    decimals = 1 if _UNITS[power] in "GT" else 0
+    return f"{size / 1024**power:.{decimals}f}{_UNITS[power]}"

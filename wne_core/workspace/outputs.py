@@ -54,7 +54,7 @@ class Outputs:
     def add(self, path: Path, role: str | None, made_from: Mapping[str, Path] | None = None) -> Path:
         """Where to write the content of ``path``, which has this ``role`` in the folder, or none.
 
-        The file depends on every input read so far, unless ``made_from`` names other outputs of this command.
+        The file depends on every input read so far, unless ``made_from`` names other outputs of this command, or none.
         """
         if path == STDOUT:
             if role:
@@ -76,7 +76,7 @@ class Outputs:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = self._new_partial(target, _uncompressed(path).name)
         inputs = None
-        if made_from:
+        if made_from is not None:
             key_of = self._folder.key
             inputs = {name: [key_of(self._folder.path(name)), file_hash(file)] for name, file in made_from.items()}
         self._pending.append(_Pending(path, target, partial, inputs))
@@ -89,10 +89,10 @@ class Outputs:
                 with output.partial.open("rb") as content:
                     shutil.copyfileobj(content, sys.stdout.buffer)
         files = [self._compressed(output) for output in self._pending if output.path != STDOUT]
-        records = [
-            Record(file_hash(output.partial), self._command, output.inputs or self._folder.inputs, options)
-            for output in files
-        ]
+        records = []
+        for output in files:
+            inputs = self._folder.inputs if output.inputs is None else output.inputs
+            records.append(Record(file_hash(output.partial), self._command, inputs, options))
         if os.access(self._folder.workdir, os.W_OK):
             with manifest_lock(self._folder.workdir):
                 self._folder.reload()
