@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from wne_core.formats.tsv import distinct_words, numbers, reject, scan_written, table_blocks
+from wne_core.formats.tsv import distinct_words, numbers, reject_repeated, scan_written, table_blocks
 from wne_core.ngrams.counts import Counts
 from wne_core.ngrams.trie import TrieBuilder
 from wne_core.runtime.pool import Pool
@@ -26,7 +26,7 @@ def read_counts(
             count, earlier = pool.zeros(builder.capacity, np.float32), count
             count[: len(earlier)] = earlier
         if count[nodes].any():
-            reject(path, table, pl.Series(count[nodes] > 0), "is repeated; keep one of its rows", "ngram")
+            reject_repeated(path, table, pl.Series(count[nodes] > 0), "ngram")
         count[nodes] = table["count"].to_numpy()
     return Counts(builder.trie, count[: builder.size])
 

@@ -1,54 +1,225 @@
-"""Lists of words that users bring: plain, a table or sheet with a column "word", or a jieba or MeCab dictionary."""
+"""The one reader of the word lists that users bring. docs/word-lists.md describes the formats.
 
-from collections.abc import Sequence
+This module opens files and folders, and merges their entries. ``wordlist_headers`` reads tables with a header,
+``wordlist_rows`` those with none, and ``wordlist_lines`` lists with no columns.
+"""
+
+import itertools
+import re
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import polars as pl
 
 from wne_core.errors import WneError
-from wne_core.formats.plain import read_blocks
-from wne_core.formats.sheet import read_sheet_words
-from wne_core.formats.tsv import find_header, read_table, unquoted
+from wne_core.formats.plain import Block, read_blocks
+from wne_core.formats.sheet import sheet_rows
+from wne_core.formats.tsv import (
+    HEADER_LINES,
+    Header,
+    opening_lines,
+    reject_torn,
+    rows_under,
+    scan_written,
+    split_row,
+    stored_form,
+)
+from wne_core.formats.wordlist_entries import ListOptions, as_entries, share_matching
+from wne_core.formats.wordlist_headers import ListHeader, find_list_header, is_spaced_header, named_entries
+from wne_core.formats.wordlist_lines import line_entries
+from wne_core.formats.wordlist_rows import FIELDS, gather_fields, row_entries, split_fields
 from wne_core.text.codepoints import split_lines
 from wne_core.text.normaliser import Normaliser
 
-_JIEBA = r"^(.+?)(?: +\d+(?: +[A-Za-z]+)?| +[a-z]{1,4})$"
-_MECAB = r'^("(?:[^"]|"")+"|[^,]+),-?\d*,-?\d*,-?\d*,'
-
-
-# A file, or the words themselves.
+# A file, a folder of files, or the words themselves.
 WordList = Path | pl.Series
 
+_DEFAULT_OPTIONS = ListOptions()
+_SEPARATORS = "\t,;|，"
+_TEXT = pl.col("text")
+# "#话题#" is a word, and "# places" a comment.
+_COMMENT = r"^#+\s|^##+$"
+_JSON_START = re.compile(r'\s*(?:\[\s*\{|\[?\s*\{?\s*"[^"\n]*"\s*:|\[\s*\[?\s*"[^"\n]*"\s*[,\]])')
+_LIST_FILE = re.compile(r".+\.(txt|csv|tsv|dict?|utf8|xlsx)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
+# Hidden files, Excel's lock files, and the notes that come with a dictionary.
+_OTHER_FILE = re.compile(r"\.|~\$|(readme|licen[cs]e|copying|notice|authors|changelog|install|news)\b", re.IGNORECASE)
 
-def read_wordlist(source: WordList, normaliser: Normaliser, encoding: str | None = None) -> pl.Series:
-    """The distinct words of a list, normalised, in the list's order."""
+
+def read_entries(
+    sources: Sequence[WordList], normaliser: Normaliser, options: ListOptions = _DEFAULT_OPTIONS
+) -> pl.DataFrame:
+    """The distinct words of several lists, in their order: the columns word, frequency and tag.
+
+    A frequency or tag is that of the first list that gives one, and null if none does.
+    """
+    return merged([read_list(source, normaliser, options) for source in sources])
+
+
+def read_wordlist(source: WordList, normaliser: Normaliser, options: ListOptions = _DEFAULT_OPTIONS) -> pl.Series:
+    """The words of ``read_list``."""
+    return read_list(source, normaliser, options)["word"]
+
+
+def read_list(source: WordList, normaliser: Normaliser, options: ListOptions = _DEFAULT_OPTIONS) -> pl.DataFrame:
+    """The distinct words of one list, normalised: the columns word, frequency and tag."""
     if isinstance(source, pl.Series):
-        words = source
-    elif source.suffix.lower() == ".xlsx":
-        words = read_sheet_words(source)
+        entries = as_entries(source.to_frame("word").with_row_index("line"), word=pl.col("word"))
     else:
-        words = _lines(source, encoding)
-    words = normaliser.words(words.filter(words.str.strip_chars() != "")).unique(maintain_order=True)
-    if words.is_empty():
+        files = _files_in(source) if source.is_dir() else [source]
+        entries = pl.concat([_file_entries(file, options) for file in files])
+    entries = entries.filter(pl.col("word").str.strip_chars() != "")
+    if entries.is_empty():
         name = source if isinstance(source, Path) else "the word list"
         raise WneError(f"{name}: holds no word; give a list with a word on each line")
-    return words.alias("word")
+    tag = pl.col("tag").str.strip_chars()
+    entries = entries.with_columns(stored_form(entries["word"], normaliser), pl.when(tag != "").then(tag))
+    return _one_entry_per_word(entries)
 
 
-def read_entries(sources: Sequence[WordList], normaliser: Normaliser, encoding: str | None = None) -> pl.DataFrame:
-    """The distinct words of several lists: the columns word, frequency and tag, with nulls where they do not say."""
-    words = pl.concat([read_wordlist(source, normaliser, encoding) for source in sources]).unique(maintain_order=True)
-    return words.to_frame().with_columns(frequency=pl.lit(None, pl.Float64), tag=pl.lit(None, pl.String))
+def read_written_entries(path: Path) -> pl.DataFrame | None:
+    """``known.tsv`` as wne wrote it, which needs no checks; None if it has other columns."""
+    table = scan_written(path, word=pl.String, frequency=pl.Float64, tag=pl.String)
+    return None if table is None else table.collect()
 
 
-def _lines(path: Path, encoding: str | None) -> pl.Series:
-    text = "".join(block.text for block in read_blocks(path, encoding))
-    if find_header(text, ["word"]):
-        return read_table(path, ["word"], encoding=encoding)["word"]
-    line = pl.col("line")
-    lines = pl.DataFrame({"line": split_lines(text)}).select(line.str.strip_chars())
-    # In a plain list of phrases, "iPhone 15" is a word; in a jieba dictionary, 15 is a frequency.
-    unspaced = line.str.contains(r"^[^ ]*\p{Han}[^ ]* ") | (line.str.contains(_JIEBA).mean() > 0.5)
-    entry = pl.when(unspaced).then(line.str.extract(_JIEBA))
-    word = pl.coalesce(line.str.extract(r"^([^\t]*)\t"), line.str.extract(_MECAB), entry, line)
-    return lines.select(word).select(unquoted(line)).to_series()
+def merged(lists: Sequence[pl.DataFrame]) -> pl.DataFrame:
+    """Several results of ``read_list`` as one."""
+    if len(lists) == 1:
+        return lists[0]
+    return pl.concat(lists).group_by("word", maintain_order=True).agg(pl.all().first(ignore_nulls=True))
+
+
+def _one_entry_per_word(entries: pl.DataFrame) -> pl.DataFrame:
+    """A word's frequencies are added up. Its tag is that of its cheapest, or else commonest, or else first entry."""
+    is_repeated = entries["word"].is_duplicated()
+    if not is_repeated.any():
+        return entries.select("word", "frequency", "tag")
+    entries = entries.with_row_index("place")
+    best_first = entries.filter(is_repeated).sort(
+        "cost", "frequency", "place", descending=[False, True, False], nulls_last=True
+    )
+    frequency = pl.col("frequency")
+    combined = best_first.group_by("word").agg(
+        pl.col("place").min(),
+        pl.when(frequency.count() > 0).then(frequency.sum()),
+        pl.col("tag").first(ignore_nulls=True),
+    )
+    single = entries.filter(~is_repeated).select(combined.columns)
+    return pl.concat([single, combined]).sort("place").drop("place")
+
+
+def _files_in(folder: Path) -> list[Path]:
+    """The lists in a folder and below it. In a MeCab dictionary, which has a dicrc or .def files, only the CSV."""
+    paths = sorted(folder.rglob("*"))
+    is_mecab = any(path.name == "dicrc" or path.suffix == ".def" for path in paths)
+    files = []
+    for path in paths:
+        name = _LIST_FILE.fullmatch(path.name)
+        is_other = any(_OTHER_FILE.match(part) for part in path.relative_to(folder).parts)
+        if name and not is_other and path.is_file() and (name[1].lower() == "csv" or not is_mecab):
+            files.append(path)
+    if not files and is_mecab:
+        raise WneError(f"{folder}: a compiled MeCab dictionary; give the folder of its sources, which are .csv files")
+    if not files:
+        raise WneError(f"{folder}: holds no .txt, .csv, .tsv, .dict, .dic or .xlsx file; name the list itself")
+    return files
+
+
+def _file_entries(path: Path, options: ListOptions) -> pl.DataFrame:
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        return _sheet_entries(path, options)
+    blocks = list(read_blocks(path, options.encoding)) or [Block("\n", 1)]
+    opening = opening_lines(blocks[0].text)
+    if _JSON_START.match("\n".join(opening)):
+        raise WneError(f"{path}: JSON is not read as a word list; save it with a word on each line")
+    if table := _text_header(path, opening, options):
+        header, places = table
+        rows = pl.concat(rows_under(path, iter(blocks), header, places))
+        reject_torn(path, rows.with_columns(pl.col("word").str.strip_chars()), "word")
+        return named_entries(path, rows)
+    _refuse_missing_column(path, opening, options)
+    return _headless_entries(path, pl.concat([split_lines(block.text) for block in blocks]), options)
+
+
+def _text_header(path: Path, opening: list[str], options: ListOptions) -> tuple[Header, dict[str, int]] | None:
+    """The header among the opening lines of a text file, and the places of its columns."""
+    rows = []
+    separators = []
+    for line in opening:
+        separator = next((each for each in _SEPARATORS[:-1] if len(split_row(line, each)) > 1), "\t")
+        separators.append(separator)
+        rows.append(split_row(line, separator))
+    found = find_list_header(path, rows, options)
+    if found is None:
+        return None
+    return Header(rows[found.row], separators[found.row], found.row + 1), found.places
+
+
+def _headless_entries(path: Path, text: pl.Series, options: ListOptions) -> pl.DataFrame:
+    """The entries of a text file with no header. Lines with no separator may stand among those with one."""
+    lines = text.to_frame("text").with_row_index("line", 1).with_columns(_TEXT.str.strip_chars())
+    lines = lines.filter(_TEXT != "", ~_TEXT.str.contains(_COMMENT))
+    if len(lines) and is_spaced_header(lines["text"][0]):
+        lines = lines[1:]
+    separator = _separator(path, lines["text"])
+    if separator is None:
+        return line_entries(path, lines, options)
+    has_fields = lines["text"].str.contains(separator, literal=True)
+    fields = split_fields(lines.filter(has_fields), separator, options)
+    parts = [row_entries(path, fields, options, has_tabs=separator == "\t")]
+    if not options.column_index:
+        others = lines.filter(~has_fields)
+        if len(parts[0]) > len(others):
+            others = others.filter(~_TEXT.str.contains("^#[^#]+$"))  # in a dictionary's source, a comment
+        parts.append(line_entries(path, others, options))
+    return pl.concat(parts).sort("line")
+
+
+def _separator(path: Path, lines: pl.Series) -> str | None:
+    """What divides the fields of a file with no header. A word can hold a comma, but not a tab."""
+    if lines.str.contains("\t", literal=True).any():
+        return "\t"
+    first_field = r'(?:"(?:[^"]|"")*"|[^"].*)?'
+    is_csv = ".csv" in (suffix.lower() for suffix in path.suffixes)
+    for separator in _SEPARATORS[1:]:
+        # A full-width comma is part of many sayings, so it counts only before a number.
+        rest = r"\s*[0-9].*" if separator == "，" else ".*"
+        share = share_matching(lines, f"{first_field}[{separator}]{rest}")
+        if share > 0.5 or (share > 0 and is_csv and separator == ","):
+            return separator
+    # The rows of a MeCab source are unmistakable, however few they are.
+    return "," if share_matching(lines, r".+,-?[0-9]+,-?[0-9]+,-?[0-9]+,[^0-9].*") > 0 else None
+
+
+def _sheet_entries(path: Path, options: ListOptions) -> pl.DataFrame:
+    later_rows = sheet_rows(path)
+    opening = list(itertools.islice(later_rows, HEADER_LINES))
+    rows = enumerate(itertools.chain(opening, later_rows), 1)
+    if header := find_list_header(path, opening, options):
+        return named_entries(path, _sheet_table(rows, header))
+    _refuse_missing_column(path, [", ".join(row) for row in opening], options)
+    width = max(FIELDS, (options.column_index or 0) + 1)
+    filled = {number: row[:width] for number, row in rows if row}
+    fields = gather_fields(list(filled), list(filled.values()), options)
+    return row_entries(path, fields, options, has_tabs=False)
+
+
+def _sheet_table(rows: Iterable[tuple[int, list[str]]], header: ListHeader) -> pl.DataFrame:
+    """The columns that a header names, from the numbered rows of a sheet."""
+    records = []
+    for number, row in rows:
+        if row and number > header.row + 1:
+            cells = [row[place] if place < len(row) else None for place in header.places.values()]
+            records.append([number, *cells])
+    schema = {"line": pl.UInt32} | dict.fromkeys(header.places, pl.String)
+    return pl.DataFrame(records, schema=schema, orient="row")
+
+
+def _refuse_missing_column(path: Path, opening: Sequence[str], options: ListOptions) -> None:
+    """Raise if a column was given by name, now that no header is found to have it."""
+    if options.column and options.column_index is None:
+        first = next((line for line in opening if line.strip()), "")
+        raise WneError(
+            f"{path}: no column is named {options.column} (it starts with {first[:80]!r}); "
+            f"correct {options.column_option}, or give it the number of the column"
+        )

@@ -5,27 +5,54 @@ from pathlib import Path
 import polars as pl
 
 from wne_core.acquisition.refinement import NAMES
-from wne_core.formats.tsv import distinct_words, numbers, read_table, reject, write_table
+from wne_core.formats.plain import read_blocks
+from wne_core.formats.tsv import distinct_words, find_header, numbers, read_table, reject, write_table
+from wne_core.formats.wordlist import WordList, read_wordlist
+from wne_core.formats.wordlist_entries import ListOptions
 from wne_core.text.normaliser import Normaliser
+
+_OPTIONAL_COLUMNS = ("state", "count", "composed")
 
 
 def write_words(path: Path, words: pl.DataFrame) -> None:
-    names = pl.col("state").replace_strict(NAMES, return_dtype=pl.String)
-    write_table(path, words.select("word", names, "count", pl.col("composed").cast(pl.Int8)))
+    state_names = pl.col("state").replace_strict(NAMES, return_dtype=pl.String)
+    write_table(path, words.select("word", state_names, "count", pl.col("composed").cast(pl.Int8)))
 
 
 def read_words(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
     """The columns word, state (as bits), count and composed. Only the first must be in the file."""
-    table = distinct_words(path, read_table(path, ["word"], ["state", "count", "composed"], bare=True), normaliser)
-    for name in {"state", "count", "composed"} - set(table.columns):
-        table = table.with_columns(pl.lit(None, pl.String).alias(name))
-    # pandas reads "None" as a missing value, and saves that as an empty cell.
+    table = read_table(path, ["word"], _OPTIONAL_COLUMNS, bare=True)
+    return _typed(path, distinct_words(path, table, normaliser))
+
+
+def read_dictionary(source: WordList, normaliser: Normaliser, options: ListOptions) -> pl.DataFrame:
+    """The columns of ``read_words``, from a ``words.tsv`` or from any word list. The words of a list have no state."""
+    if isinstance(source, Path) and _has_states(source, options):
+        return read_words(source, normaliser)
+    words = read_wordlist(source, normaliser, options).to_frame()
+    return words.with_columns(state=pl.lit(0, pl.UInt8), count=pl.lit(0, pl.Int64), composed=False)
+
+
+def _has_states(path: Path, options: ListOptions) -> bool:
+    """Whether a file is a table in the form of ``words.tsv``."""
+    if options.column or not path.is_file() or path.suffix.lower() in (".xlsx", ".xlsm"):
+        return False
+    opening = next(read_blocks(path, options.encoding), None)
+    return opening is not None and any(find_header(opening.text, ["word", name]) for name in _OPTIONAL_COLUMNS)
+
+
+def _typed(path: Path, table: pl.DataFrame) -> pl.DataFrame:
+    """A table of strings with its states as bits and its numbers as numbers. What it does not give is 0."""
+    missing = [name for name in _OPTIONAL_COLUMNS if name not in table]
+    table = table.with_columns(pl.lit(None, pl.String).alias(name) for name in missing)
     state = pl.col("state").fill_null("").str.strip_chars().str.to_uppercase()
-    bits = {name.upper(): bits for bits, name in NAMES.items()} | {"": 0}
-    reject(path, table, ~state.is_in(list(bits)), f"is not a state; use {', '.join(NAMES.values())}", "state")
+    bits_of_state = {name.upper(): bits for bits, name in NAMES.items()}
+    bits_of_state[""] = 0  # pandas reads "None" as a missing value, and saves that as an empty cell
+    is_unknown = ~state.is_in(list(bits_of_state))
+    reject(path, table, is_unknown, f"is not a state; use {', '.join(NAMES.values())}", "state")
     return table.select(
         "word",
-        state.replace_strict(bits, return_dtype=pl.UInt8),
+        state.replace_strict(bits_of_state, return_dtype=pl.UInt8),
         count=numbers(path, table, "count", whole=True).fill_null(0),
         composed=numbers(path, table, "composed").fill_null(0) > 0,
     )

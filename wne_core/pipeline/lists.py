@@ -1,19 +1,41 @@
 """The word lists of a command: the user's dictionary, and any other list that it takes."""
 
+import warnings
+from pathlib import Path
+
 import polars as pl
 
-from wne_core.formats.wordlist import read_entries
+from wne_core.errors import WneError, WneWarning
+from wne_core.formats.text import read_text
+from wne_core.formats.wordlist import WordList, merged, read_list, read_written_entries
+from wne_core.formats.wordlist_entries import ListOptions
+from wne_core.formats.words import read_dictionary
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.options import WordLists
+from wne_core.text.codepoints import to_string
+from wne_core.text.pieces import sample
+
+_SHOWN_ENTRIES = 5
+_SHOWN_CHARACTERS = 20
+# The summary looks this many entries up in this much of the corpus, so that its cost does not grow with either.
+_SAMPLE_ENTRIES = 2000
+_SAMPLE_CHARACTERS = 1_000_000
+# A few rare words may all be absent from the corpus. When this many are, the list was probably misread.
+_MANY_ENTRIES = 50
 
 
 def known_entries(job: Job, known: WordLists) -> pl.DataFrame | None:
     """The columns word, frequency and tag of ``--known``, or else of the folder's ``known.tsv``; None for neither."""
     if known:
-        return read_entries(known, job.folder.normaliser, job.shared.known_encoding)
-    if job.folder.has("known"):
-        return read_entries([job.folder.input("known")], job.folder.normaliser)
-    return None
+        return _read_and_describe(job, known, _known_options(job))
+    if not job.folder.has("known"):
+        return None
+    path = job.folder.input("known")
+    entries = read_written_entries(path) if job.folder.own_record(path) else None
+    if entries is None:
+        return _read_and_describe(job, [path], _known_options(job))
+    job.notes.append(f"{path}: {len(entries):,} entries")
+    return entries
 
 
 def known_words(job: Job, known: WordLists) -> pl.Series | None:
@@ -22,6 +44,73 @@ def known_words(job: Job, known: WordLists) -> pl.Series | None:
     return None if entries is None else entries["word"]
 
 
+def listed_entries(job: Job, lists: WordLists) -> pl.DataFrame:
+    """The columns word, frequency and tag of the lists of an option other than ``--known``."""
+    return _read_and_describe(job, lists, _list_options(job))
+
+
 def listed_words(job: Job, lists: WordLists) -> pl.Series:
-    """The distinct words of the lists of an option other than ``--known``."""
-    return read_entries(lists, job.folder.normaliser, job.shared.list_encoding)["word"]
+    """The words of ``listed_entries``."""
+    return listed_entries(job, lists)["word"]
+
+
+def dictionary_to_extend(job: Job, source: WordList) -> pl.DataFrame:
+    """``acquire-words --dictionary``, which is a ``words.tsv`` or any word list, with the columns of ``words.tsv``."""
+    dictionary = read_dictionary(source, job.folder.normaliser, _list_options(job))
+    _describe(job, source, dictionary["word"], _list_options(job))
+    return dictionary
+
+
+def _known_options(job: Job) -> ListOptions:
+    return ListOptions(job.shared.known_encoding, job.shared.known_column, "known")
+
+
+def _list_options(job: Job) -> ListOptions:
+    return ListOptions(job.shared.list_encoding, job.shared.list_column, "list")
+
+
+def _read_and_describe(job: Job, sources: WordLists, options: ListOptions) -> pl.DataFrame:
+    lists = []
+    for source in sources:
+        entries = read_list(source, job.folder.normaliser, options)
+        _describe(job, source, entries["word"], options)
+        lists.append(entries)
+    return merged(lists)
+
+
+def _describe(job: Job, source: WordList, words: pl.Series, options: ListOptions) -> None:
+    """Add a line to the summary, from which a user can see whether the list was read as it was meant."""
+    name = source if isinstance(source, Path) else "the word list"
+    shown = _evenly_spaced(words, _SHOWN_ENTRIES).str.head(_SHOWN_CHARACTERS)
+    note = f"{name}: {len(words):,} entries, such as {' '.join(shown)}"
+    corpus = _corpus_sample(job)
+    if corpus is None:
+        job.notes.append(note)
+        return
+    text, is_whole = corpus
+    looked_up = _evenly_spaced(words, _SAMPLE_ENTRIES)
+    found = pl.Series([text]).str.extract_many(looked_up.to_list(), overlapping=True)[0].n_unique()
+    how_many = f"{found:,}" if len(looked_up) == len(words) else f"{found:,} of a sample of {len(looked_up):,}"
+    where = "the corpus" if is_whole else f"a sample of the corpus ({len(text):,} characters)"
+    job.notes.append(f"{note}; {how_many} occur in {where}")
+    if found == 0 and len(words) >= _MANY_ENTRIES and isinstance(source, Path):
+        remedy = f"if that is not how they should read, set {options.encoding_option} or {options.column_option}"
+        warnings.warn(f"{note}, but none was found in {where}; {remedy}", WneWarning, stacklevel=2)
+
+
+def _corpus_sample(job: Job) -> tuple[str, bool] | None:
+    """Lines from all over the corpus, and whether they are all of it. None if the folder has no usable text."""
+    path = job.folder.path("text")
+    if not path.is_file():
+        return None
+    try:
+        text = read_text(path, trusted=bool(job.folder.own_record(path)))
+    except WneError:
+        return None  # a command that needs the text reports this itself
+    return to_string(sample(text, _SAMPLE_CHARACTERS)), len(text) <= _SAMPLE_CHARACTERS
+
+
+def _evenly_spaced(words: pl.Series, count: int) -> pl.Series:
+    if len(words) <= count:
+        return words
+    return words.gather([place * len(words) // count for place in range(count)])
