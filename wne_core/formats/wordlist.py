@@ -170,7 +170,7 @@ def _headless_entries(path: Path, text: pl.Series, options: ListOptions) -> pl.D
     if not options.column_index:
         others = lines.filter(~has_fields)
         if len(parts[0]) > len(others):
-            others = others.filter(~_TEXT.str.contains("^#[^#]+$"))  # in a dictionary's source, a comment
+            others = others.filter(~_TEXT.str.contains("^#[^#]*$"))  # in a dictionary's source, a comment
         parts.append(line_entries(path, others, options))
     return pl.concat(parts).sort("line")
 
