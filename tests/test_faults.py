@@ -9,6 +9,8 @@ import subprocess
 import sys
 import time
 
+import llvmlite.binding
+import numpy as np
 import pytest
 from helpers import POSTS, ROOT, SMALL, STAGES, WNE, contents, invoke, pipeline, process, refused, wne, written
 
@@ -185,6 +187,40 @@ def test_kernels_compile_where_no_cache_can_be_written(trained, tmp_path):
     )
     assert result.stdout == wne(trained, "segment", "--method", "states", input="火锅").stdout
     assert not list((ROOT / "wne_core").rglob("*.nbi"))
+
+
+def test_damaged_files_in_the_kernel_cache_are_compiled_again(tmp_path):
+    code = "from wne_core.ngrams.trie import *; print(nearest_member(TrieBuilder().trie, np.zeros(1, int)))"
+    command, environment = [sys.executable, "-c", code], os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert subprocess.check_output(command, env=environment) == b"[0]\n"
+    (file,) = (path for path in tmp_path.rglob("*") if path.is_file())
+    assert file.parent.parent.name.startswith(llvmlite.binding.get_host_cpu_name())
+    for damaged in (b"", file.read_bytes()[:-100]):
+        file.write_bytes(damaged)
+        assert subprocess.check_output(command, env=environment) == b"[0]\n"
+        assert file.stat().st_size > len(damaged)
+
+
+def test_a_low_limit_on_addresses_is_one_line(tmp_path):
+    limit = 1_000_000 * 1024
+    result = process(
+        tmp_path, "count", POSTS, timeout=60, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
+    )
+    assert result.returncode == 1 and result.stderr.count("\n") == 1 and "ulimit -v" in result.stderr
+
+
+def test_kernels_with_no_bounds_checks_give_the_same_files(trained, tmp_path):
+    """Users run them so; every other test has the checks on."""
+    chain = [
+        part
+        for stage in STAGES
+        for part in ("--then", stage, *{"count": [POSTS], "embed": SMALL}.get(stage, []), "-w", tmp_path)
+    ]
+    unchecked = os.environ | {"NUMBA_BOUNDSCHECK": "0"}
+    subprocess.run([WNE, *map(str, chain[1:])], env=unchecked, check=True, capture_output=True)
+    for name in ("counts.tsv", "words.tsv", "boundary.npy", "vocab.tsv", "lattice.npy"):
+        assert (tmp_path / name).read_bytes() == (trained / name).read_bytes()
+    assert np.load(tmp_path / "vectors.npy") == pytest.approx(np.load(trained / "vectors.npy"), abs=1e-3)
 
 
 @pytest.mark.parametrize(

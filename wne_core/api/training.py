@@ -46,7 +46,9 @@ def train(
     if first > last:
         raise WneError(f"until={until} comes before start={start}; swap them")
     if known is not None:
-        options["known"] = list(known) if isinstance(known, Iterator) else known  # two stages may read it
+        options["known"] = known
+    # An option is read more than once, which a generator would not allow.
+    options = {name: list(value) if isinstance(value, Iterator) else value for name, value in options.items()}
     options_of = _options_by_stage(options, STAGES[first : last + 1])
 
     for stage, given in options_of.items():
@@ -76,12 +78,19 @@ def _options_by_stage(options: dict[str, Any], stages: Iterable[Stage]) -> dict[
         for keyword, name in _keywords(stage).items():
             if keyword in options:
                 if name in annotations:
-                    checked(name, options[keyword], annotations[name])
+                    _refuse_missing_files(checked(name, options[keyword], annotations[name]))
                 given[name] = options[keyword]
                 used.add(keyword)
     if set(options) - used:  # these are mistakes, or are for stages that do not run
         refuse_unknown(options, {keyword for stage in STAGES for keyword in _keywords(stage)})
     return options_of
+
+
+def _refuse_missing_files(option: Any) -> None:
+    """An option that is a list of paths names inputs."""
+    for item in option if isinstance(option, list) else []:
+        if isinstance(item, Path) and not item.exists():
+            raise WneError(f"{item}: not found; give the path of a readable file")
 
 
 def _keywords(stage: Stage) -> dict[str, str]:
