@@ -145,6 +145,12 @@ def test_one_string_is_one_item_and_a_table_is_its_column(trained):
         model.embed(pd.DataFrame({"text": texts, "user": texts}))
     with pytest.raises(wne_core.WneError, match="lattice or states"):
         model.segment("火锅", "Lattice")
+
+
+def test_to_gensim_with_and_without_fragments(trained):
+    pytest.importorskip("gensim")
+    model = wne_core.load(trained)
+    assert model.to_gensim().most_similar("火锅", topn=1)[0][0] == model.similar("火锅", top=1, fragments=True)[0][0]
     words = model.to_gensim(fragments=False)
     assert "螺蛳粉" in words and "蛳粉" not in words and np.array_equal(words["火锅"], model["火锅"])
 
@@ -195,7 +201,6 @@ def test_the_loaded_model(trained):
     assert model.segment("去北京，吃火锅\n[泪]") == wne(trained, "segment", input="去北京，吃火锅 [泪]").stdout.split()
     assert model.segment("") == [] and model.embed([]).shape == (0, 24)
     assert np.linalg.norm(model.embed(["火锅\n奶茶", "", "ΩΩ\ud800"]), axis=1) == pytest.approx([1, 0, 0])
-    assert model.to_gensim().most_similar("火锅", topn=1)[0][0] == model.similar("火锅", top=1, fragments=True)[0][0]
     with pytest.raises(KeyError):
         model["ΩΩ"]
     with pytest.raises(wne_core.WneError, match="list of strings"):
