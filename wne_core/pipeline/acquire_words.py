@@ -11,9 +11,10 @@ from wne_core.acquisition.refinement import A, B
 from wne_core.acquisition.selection import LONGEST_ACQUIRED_WORD, initial_selection
 from wne_core.errors import WneWarning
 from wne_core.formats.counts import read_counts
-from wne_core.formats.words import read_words, write_words
+from wne_core.formats.words import write_words
 from wne_core.ngrams.counts import SELECTION_COUNT
 from wne_core.pipeline.job import Job
+from wne_core.pipeline.lists import dictionary_to_extend
 from wne_core.pipeline.options import Between, checked_options
 from wne_core.runtime.resources import require_memory
 from wne_core.text.pieces import sample
@@ -43,7 +44,7 @@ def acquire_words(
     folder = job.folder
     text = folder.text()
     require_memory(folder.workdir, _BYTES_PER_CHARACTER * min(fit_size, len(text)), job.memory, "lower --fit-size")
-    given = read_words(dictionary, folder.normaliser) if dictionary else None
+    given = dictionary_to_extend(job, dictionary) if dictionary else None
     part = sample(text, fit_size)
     threshold = threshold or default_threshold(len(text))
 
