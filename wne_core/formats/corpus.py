@@ -72,7 +72,7 @@ class CorpusReader:
             yield from self._joined(values)
 
     def _decoded(self, path: Path) -> Iterator[str]:
-        for text, _ in read_blocks(path, self.encoding, allow_damage=self.skip_bad_lines):
+        for text, _ in read_blocks(path, self.encoding, skip_damage=self.skip_bad_lines):
             self.lines += text.count("\n")
             if self.skip_bad_lines and DAMAGE in text:
                 lines = text.split("\n")

@@ -12,7 +12,9 @@ from wne_core.text.normaliser import Normaliser
 
 
 def write_settings(path: Path, settings: Mapping[str, Any]) -> None:
-    write_table(path, pl.DataFrame({"setting": list(settings), "value": [str(v) for v in settings.values()]}))
+    """``fold`` is left out where it is off, which is what its absence means."""
+    values = {name: str(value) for name, value in settings.items() if name != "fold" or value}
+    write_table(path, pl.DataFrame({"setting": list(values), "value": list(values.values())}))
 
 
 def read_settings(path: Path) -> dict[str, str]:
@@ -28,5 +30,13 @@ def choice(settings: Mapping[str, Any], name: str, allowed: list[Any], path: Pat
 
 
 def normaliser_from(settings: Mapping[str, Any], path: Path) -> Normaliser:
-    switches = (choice(settings, name, [True, False], path) for name in Normaliser._fields[1:])
-    return Normaliser(choice(settings, "form", ["NFC", "NFKC", "none"], path), *switches)
+    """The normaliser that a manifest's options or a model's settings describe. ``path`` is for messages."""
+    switch = [True, False]
+    return Normaliser(
+        form=choice(settings, "form", ["NFC", "NFKC", "none"], path),
+        lower=choice(settings, "lower", switch, path),
+        clean=choice(settings, "clean", switch, path),
+        strip_spaces=choice(settings, "strip_spaces", switch, path),
+        # The words of a folder that does not name it are not folded, so its queries must not be either.
+        fold="fold" in settings and choice(settings, "fold", switch, path),
+    )

@@ -67,7 +67,7 @@ def _table(table: pl.DataFrame) -> str:
 def _corpus(folder: Folder) -> str:
     text = folder.text()
     lines = sum(np.count_nonzero(text[part] == LINE_END) for part in slices(len(text), 2**22))
-    form, lower, clean, _ = folder.normaliser
+    form, lower, clean, *_ = folder.normaliser
     how = f"Unicode form {form}{', lower case' * lower}{', URLs and handles removed' * clean}"
     return f"<p>{len(text) - lines:,} characters in {lines:,} lines. {how}.</p>"
 

@@ -50,7 +50,13 @@ def count(
         text = read_text(job.folder.input("text"))
         notes, made_from = [], None
     else:
-        normaliser = Normaliser(normalize, lower, job.preset.clean if clean is None else clean, strip_spaces)
+        normaliser = Normaliser(
+            form=normalize,
+            lower=lower,
+            clean=job.preset.clean if clean is None else clean,
+            strip_spaces=strip_spaces,
+            fold=job.preset.clean and normalize != "none",  # a preset that does not clean does not fold either
+        )
         job.options |= normaliser._asdict()
         reader = CorpusReader(encoding=encoding, column=column, skip_bad_lines=skip_bad_lines)
         made_from = {"text": job.output("text")}

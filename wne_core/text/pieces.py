@@ -7,18 +7,26 @@ import numpy as np
 
 from wne_core.text.codepoints import LINE_END
 
+# Characters in a piece: enough to hide the cost of starting a task, and few enough for its arrays to stay in cache.
 PIECE = 2**18
 # A line longer than a piece is cut, and each side then sees this many characters of the other.
 HALO = 128
+# Nearly every line is shorter than this, so the search for a line end looks this far first.
+_USUAL_LINE = 1024
 
 
 class Piece(NamedTuple):
+    """The characters ``text[start:stop]``."""
+
     start: int
     stop: int
 
 
 class Window(NamedTuple):
-    """A private copy of a piece and its halo, ending in a line end. ``own`` is the piece within it."""
+    """A private copy of a piece and its halo, ending in a line end.
+
+    ``own`` is the piece within the copy, and ``start`` is where the copy starts in the whole text.
+    """
 
     text: np.ndarray
     own: slice
@@ -42,8 +50,12 @@ def slices(length: int, size: int) -> list[slice]:
 
 
 def window(text: np.ndarray, piece: Piece) -> Window:
-    start = piece.start if piece.start == 0 or text[piece.start - 1] == LINE_END else max(0, piece.start - HALO)
-    stop = piece.stop if text[piece.stop - 1] == LINE_END else min(len(text), piece.stop + HALO)
+    """The piece, with a halo on each side where it cuts a line."""
+    start, stop = piece
+    if start > 0 and text[start - 1] != LINE_END:
+        start = max(0, start - HALO)
+    if text[stop - 1] != LINE_END:
+        stop = min(len(text), stop + HALO)
     copy = np.array(text[start:stop], np.uint32)
     copy[-1] = LINE_END
     return Window(copy, slice(piece.start - start, piece.stop - start), start)
@@ -54,10 +66,13 @@ def sample_pieces(text: np.ndarray, size: int, run: int = 2**10) -> Iterator[Pie
     if len(text) <= size:
         yield Piece(0, len(text))
         return
+    places = np.linspace(0, len(text), max(1, size // run), endpoint=False).astype(np.int64)
     stop = 0
-    for place in np.linspace(0, len(text), max(1, size // run), endpoint=False).astype(np.int64).tolist():
-        start = max(stop, _line_start_after(text, place, run) if place else 0)
-        stop = _line_start_after(text, min(len(text), start + min(run, size)), run)
+    for place in places.tolist():
+        start = _line_start_after(text, place, run) if place else 0
+        start = max(start, stop)  # runs never overlap
+        earliest_stop = min(len(text), start + min(run, size))
+        stop = _line_start_after(text, earliest_stop, run)
         if start < stop:
             yield Piece(start, stop)
 
@@ -72,7 +87,7 @@ def sample(text: np.ndarray, size: int, run: int = 2**10) -> np.ndarray:
 
 def _line_start_after(text: np.ndarray, place: int, reach: int) -> int:
     """The first line start within ``reach`` of ``place``, or else ``place``."""
-    for distance in (min(reach, 1024), reach):
+    for distance in (min(reach, _USUAL_LINE), reach):
         ends = np.flatnonzero(text[place - 1 : place + distance] == LINE_END)
         if len(ends):
             return place + int(ends[0])
