@@ -1,77 +1,125 @@
 """From blocks of raw lines to the code points of ``text.npy``."""
 
-from collections.abc import Iterator, Sequence
+import warnings
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from wne_core.errors import WneError
+from wne_core.errors import WneError, WneWarning
 from wne_core.formats.corpus import CorpusReader
 from wne_core.formats.npy import write_array
-from wne_core.limits import MAX_CHARACTERS
+from wne_core.limits import BASE_MEMORY, MAX_CHARACTERS
 from wne_core.runtime.pool import Pool
 from wne_core.runtime.progress import Progress
-from wne_core.runtime.resources import require_disk, require_memory
+from wne_core.runtime.resources import require_disk
 from wne_core.text.codepoints import LINE_END, SPACE, decode, line_starts, split_lines
 from wne_core.text.normaliser import Normaliser
+from wne_core.text.pattern import LinePattern
 from wne_core.text.pieces import sample
 
 SMALL_CORPUS = 100_000
+# A line is normalised in one go, and is then in memory several times over: as a string, as UTF-8 and as code points.
 _BYTES_PER_CHARACTER = 30
+# In segmented text, a space follows over half of the Han and kana, and a fifth of the Thai letters. In posts, it
+# follows a few in a hundred.
+_SEGMENTED_SHARES = {(0x3040, 0xA000): 0.3, (0x0E00, 0x0E80): 0.15}
+_EXAMPLE_LINES = 3
+_EXAMPLE_LENGTH = 50
+
+
+class Intake(NamedTuple):
+    """What was read. ``skipped`` counts whole lines, records and files by cause, and ``removed`` parts of lines."""
+
+    files: int
+    lines: int
+    skipped: Counter[str]
+    removed: Counter[str]
+
+
+class NormalisedBlock(NamedTuple):
+    """``matched`` of the block's ``lines`` matched the pattern."""
+
+    codes: np.ndarray
+    removed: Counter[str]
+    lines: int
+    matched: int
 
 
 class SeenLines:
-    """The 64-bit hashes of the lines so far, in a few sorted runs."""
+    """The 64-bit hashes of the lines so far, in a few sorted runs of falling length."""
 
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.repeats = pool, 0
+        self.pool = pool
+        self.repeats = 0
         self.runs: list[np.ndarray] = []
 
     def only_new(self, codes: np.ndarray) -> np.ndarray:
         """``codes`` without the lines that came before."""
         lengths = np.diff(line_starts(codes))
-        hashes, first = np.unique(decode(codes).hash().to_numpy(), return_index=True)
+        hashes, first_lines = np.unique(decode(codes).hash().to_numpy(), return_index=True)
         for run in self.runs:
-            new = run.take(np.searchsorted(run, hashes), mode="clip") != hashes
-            hashes, first = hashes[new], first[new]
+            is_new = run.take(np.searchsorted(run, hashes), mode="clip") != hashes
+            hashes = hashes[is_new]
+            first_lines = first_lines[is_new]
+        self._add(hashes)
+        keep = np.zeros(len(lengths), np.bool_)
+        keep[first_lines] = True
+        self.repeats += len(keep) - len(first_lines)
+        return codes[np.repeat(keep, lengths)]
+
+    def _add(self, hashes: np.ndarray) -> None:
+        """Merging with every run that is no longer keeps the runs few."""
         while self.runs and len(self.runs[-1]) <= len(hashes):
             run = self.runs.pop()
-            hashes = np.concatenate((run, hashes), out=self.pool.zeros(len(run) + len(hashes), np.uint64))
+            merged = self.pool.zeros(len(run) + len(hashes), np.uint64)
+            hashes = np.concatenate((run, hashes), out=merged)
             hashes.sort()
         if len(hashes):
             self.runs.append(hashes)
-        keep = np.zeros(len(lengths), np.bool_)
-        keep[first] = True
-        self.repeats += len(keep) - len(first)
-        return codes[np.repeat(keep, lengths)]
+
+
+def longest_line(memory: int) -> int:
+    """The most characters that one line may have, given the budget in bytes."""
+    return (memory - BASE_MEMORY) // _BYTES_PER_CHARACTER
 
 
 def write_text(
-    path: Path, files: Sequence[Path], reader: CorpusReader, normaliser: Normaliser, pool: Pool, *, dedupe: bool
-) -> list[str]:
-    """Write the normalised text, with no blank line. Returns notes on what was passed over."""
-    size = sum(file.stat().st_size for file in files if file.is_file())
-    if size > 4 * MAX_CHARACTERS:
-        raise WneError(f"{files[0]}: more than {MAX_CHARACTERS:,} characters; split the corpus")
-    require_disk(path.parent, 2 * size)
+    path: Path, reader: CorpusReader, pattern: LinePattern | None, normaliser: Normaliser, pool: Pool, *, dedupe: bool
+) -> Intake:
+    """Write the normalised text, with no blank line."""
+    name = reader.files[0]
+    if reader.size > 4 * MAX_CHARACTERS:  # a character takes at most 4 bytes
+        raise WneError(f"{name}: more than {MAX_CHARACTERS:,} characters; split the corpus")
+    require_disk(path.parent, 2 * reader.size)
     seen = SeenLines(pool)
-
-    def raw() -> Iterator[str]:
-        for file in files:
-            for block in filter(None, reader.blocks(file)):
-                require_memory(file, _BYTES_PER_CHARACTER * len(block), pool.memory, "break its longest line")
-                yield block
+    removed: Counter[str] = Counter()
+    lines: Counter[str] = Counter()
 
     def normalised() -> Iterator[np.ndarray]:
         with Progress("reading", None) as progress:
-            for codes in pool.map(_normalise, raw(), normaliser):
-                progress.advance(len(codes))
-                yield seen.only_new(codes) if dedupe else codes
+            for block in pool.map(_normalise, reader.blocks(), pattern, normaliser):
+                progress.advance(len(block.codes))
+                removed.update(block.removed)
+                lines.update(matched=block.matched, unmatched=block.lines - block.matched)
+                yield seen.only_new(block.codes) if dedupe else block.codes
 
     if not write_array(path, normalised(), np.uint32):
-        raise WneError(f"{files[0]}: holds no text; give a corpus with a post or paragraph on each line")
-    counts = {"damaged lines skipped": reader.bad_lines, "lone surrogates read as spaces": reader.surrogates}
-    return [f"{count:,} {what}" for what, count in (counts | {"repeated lines dropped": seen.repeats}).items() if count]
+        if pattern and lines.total():
+            raise WneError(f"{name}: --pattern leaves no text; put a group around the text, or match only the rest")
+        raise WneError(f"{name}: holds no text; give a corpus with a post or paragraph on each line")
+
+    skipped = reader.passed_over + Counter({"repeated lines": seen.repeats})
+    removed["lone surrogates"] = reader.surrogates
+    if pattern and pattern.groups:
+        skipped["lines that --pattern does not match"] = lines["unmatched"]
+    elif pattern:
+        removed["parts of lines by --pattern"] = lines["matched"]
+        if not lines["matched"]:
+            warnings.warn("--pattern matches in no line, so it dropped nothing", WneWarning, stacklevel=2)
+    return Intake(len(reader.files), reader.lines, +skipped, +removed)
 
 
 def doubts(text: np.ndarray) -> Iterator[str]:
@@ -79,16 +127,34 @@ def doubts(text: np.ndarray) -> Iterator[str]:
     if len(text) < SMALL_CORPUS:
         yield f"is too small to learn much from ({len(text):,} characters); words need 100,000, vectors millions"
     codes = sample(text, 2**18)
-    thai, han_or_kana = (codes >> 7) == 0xE00 >> 7, (codes >= 0x3040) & (codes < 0xA000)
-    spaced = codes[1:] == SPACE
-    if any(
-        spaced[script[:-1]].sum() > max(5, share * script.sum()) for script, share in ((han_or_kana, 0.3), (thai, 0.15))
-    ):
-        yield "looks already segmented, and its spaces will be learnt as boundaries; --strip-spaces removes them"
+    space_follows = codes[1:] == SPACE
+    for (first, stop), share in _SEGMENTED_SHARES.items():
+        in_script = (codes[:-1] >= first) & (codes[:-1] < stop)
+        if space_follows[in_script].sum() > max(5, share * in_script.sum()):
+            yield "looks already segmented, and its spaces will be learnt as boundaries; --strip-spaces removes them"
+            return
 
 
-def _normalise(block: str, normaliser: Normaliser) -> np.ndarray:
-    codes = normaliser.text(split_lines(block))
-    ends = codes == LINE_END
-    blank = ends & np.append(True, ends[:-1])
-    return codes[~blank] if blank.any() else codes
+def example_lines(text: np.ndarray) -> list[str]:
+    """The starts of a few lines from all over the text."""
+    starts = [0]
+    for place in np.linspace(0, len(text), _EXAMPLE_LINES, endpoint=False)[1:].astype(np.int64).tolist():
+        line_ends = np.flatnonzero(text[place : min(place + 2**12, len(text) - 1)] == LINE_END)
+        starts += [place + int(end) + 1 for end in line_ends[:1]]
+    examples = []
+    for start in dict.fromkeys(starts):
+        line = "".join(map(chr, text[start : start + _EXAMPLE_LENGTH + 1].tolist())).partition("\n")[0]
+        examples.append(line if len(line) <= _EXAMPLE_LENGTH else f"{line[:_EXAMPLE_LENGTH]}…")
+    return examples
+
+
+def _normalise(block: str, pattern: LinePattern | None, normaliser: Normaliser) -> NormalisedBlock:
+    raw_lines = split_lines(block)
+    lines, matched = pattern.apply(raw_lines) if pattern else (raw_lines, 0)
+    removed: Counter[str] = Counter()
+    codes = normaliser.text(lines, removed)
+    is_line_end = codes == LINE_END
+    is_blank_line = is_line_end & np.append(True, is_line_end[:-1])
+    if is_blank_line.any():
+        codes = codes[~is_blank_line]
+    return NormalisedBlock(codes, removed, len(raw_lines), matched)
