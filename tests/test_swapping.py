@@ -3,18 +3,41 @@
 import json
 import random
 import shutil
+from collections import Counter
 
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from helpers import POSTS, SAMPLES, SMALL, codes, column, contents, invoke, pipeline, refused, rows, score, wne, written
+from helpers import (
+    POSTS,
+    SAMPLES,
+    SMALL,
+    codes,
+    column,
+    contents,
+    invoke,
+    pipeline,
+    refused,
+    rows,
+    score,
+    spans,
+    wne,
+    written,
+)
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from wne_core.formats.counts import read_counts
 from wne_core.formats.tsv import write_table
 from wne_core.formats.vocab import read_vocab
-from wne_core.formats.wordlist import read_wordlist
+from wne_core.formats.words import read_words
+from wne_core.ngrams.trie import spell
+from wne_core.text.codepoints import to_string
 from wne_core.text.normaliser import Normaliser
+from wne_core.workspace.folder import Folder
 
+STYLES = ["excel", "pandas", "titled", "csv"]
 AWKWARD = ["NA", "null", "1e5", "007", '"', "#", "None", 'a"b', "=1+1", "word", "a,b"]
 
 
@@ -35,7 +58,7 @@ def resaved(path, style):
     return written(path, text)
 
 
-@pytest.mark.parametrize("style", ["excel", "pandas", "titled", "csv"])
+@pytest.mark.parametrize("style", STYLES)
 def test_tables_saved_again_give_the_same_files(style, trained, work):
     tables = {"counts.tsv": "acquire-words", "words.tsv": "train-boundary", "vocab.tsv": "build-lattice"}
     for name, stage in tables.items():
@@ -61,19 +84,106 @@ def test_awkward_words_survive(tmp_path):
         assert read_vocab(resaved(tmp_path / "vectors.tsv", style), Normaliser("none"))["word"].to_list() == AWKWARD
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        "\ufeff云计算\r\n\r\nA股\r\nNew York\r\n",
-        "云计算 5 n\nA股 nz\nNew York 3\n",
-        '云计算,1285,1285,5000,名詞,一般,*,*,*,*,a,b,c\n"A股",,,10,名詞\nNew York,0,0,-3,名詞\n',
-        "云计算\tNNP\t0\nA股\tNNP\nNew York\tNNP\n",
-        "My words\nWord\n云计算\nA股\nNew York\n",
-        "Score,Word\n1,云计算\n2,A股\n3,New York\n",
-    ],
+@pytest.fixture(scope="module")
+def spaced(tmp_path_factory):
+    """A folder made from text with spaces, in which many rows of every table start or end with ␣."""
+    folder = tmp_path_factory.mktemp("spaced")
+    chance = random.Random(0)
+    nouns, particles = ["나", "너", "학교", "친구", "날씨", "いくら"], ["는", "가", "를", "에서", ""]
+    phrases = [[(chance.choice(nouns), chance.choice(particles)) for _ in range(5)] for _ in range(400)]
+    corpus = written(folder / "raw.txt", "".join(" ".join(map("".join, line)) + "\n" for line in phrases))
+    written(folder / "gold.txt", "".join(" ".join(map(" ".join, line)) + "\n" for line in phrases[:100]))
+    pipeline(corpus, folder, until="train-boundary")
+    wne(folder, "score-ewf", "--rank", "frequency", "--size", 300)
+    pipeline(None, folder, start="build-lattice")
+    assert {"는", "는␣", "␣いくら"} <= set(column(folder / "vocab.tsv"))
+    return folder
+
+
+def test_deleting_a_row_leaves_the_meaning_of_the_others(spaced, tmp_path):
+    work = shutil.copytree(spaced, tmp_path / "work")
+    frame(work / "vocab.tsv")[:-1].to_csv(work / "vocab.tsv", sep="\t", index=False)
+    pipeline(None, work, start="build-lattice")
+    assert column(work / "vectors.tsv") == column(spaced / "vocab.tsv")[:-1]
+    resaved(work / "vectors.tsv", "excel")
+    assert Folder(work).vectors()[0]["word"].to_list() == column(spaced / "vocab.tsv")[:-1]
+
+    counts = frame(work / "counts.tsv")
+    counts.drop(counts["ngram"].str.len().idxmax()).to_csv(work / "counts.tsv", sep="\t", index=False)
+    pipeline(None, work, start="acquire-words", until="train-boundary")
+    assert (work / "boundary.npy").read_bytes() == (spaced / "boundary.npy").read_bytes()
+
+
+def test_tables_with_spaces_can_come_from_another_folder(spaced, tmp_path):
+    """The tutorial's "Your own labels", and then the later stages."""
+    labels = ["--segmented", spaced / "gold.txt"]
+    wne(tmp_path / "far", "train-boundary", *labels, "--text", spaced / "text.npy", "--counts", spaced / "counts.tsv")
+    wne(shutil.copytree(spaced, tmp_path / "near"), "train-boundary", *labels)
+    assert (tmp_path / "far" / "boundary.npy").read_bytes() == (tmp_path / "near" / "boundary.npy").read_bytes()
+    assert wne(tmp_path / "far", "segment", input="친구는 학교에서").stdout == "친구 는 학교 에서\n"
+
+    wne(tmp_path / "far", "build-lattice", "--text", spaced / "text.npy", "--vocab", spaced / "vocab.tsv")
+    assert (tmp_path / "far" / "lattice.npy").read_bytes() == (spaced / "lattice.npy").read_bytes()
+
+
+# Spaces, quotes and separators, and characters that normalisation joins, drops or changes.
+ALPHABET = [
+    *'는는a  ",;#1Σ',
+    "word",
+    "\u0301",
+    "\u3099",
+    "\ufe0f",
+    "\u00ad",
+    "葛\U000e0100",
+    "เ",
+    "\u0e4d",
+    "า",
+    "ㅋ",
+    "´",
+    "\n",
+]
+
+
+@settings(max_examples=60)
+@given(
+    text=st.lists(st.sampled_from(ALPHABET), max_size=25).map("".join),
+    normaliser=st.builds(Normaliser, st.sampled_from(["NFC", "NFKC", "none"]), st.booleans(), fold=st.booleans()),
+    style=st.sampled_from(STYLES),
 )
-def test_dictionaries_are_read_as_they_are(content, tmp_path):
-    assert read_wordlist(written(tmp_path / "d", content), Normaliser()).to_list() == ["云计算", "A股", "New␣York"]
+def test_any_ngram_means_the_same_in_a_table_saved_again(text, normaliser, style, pool, tmp_path_factory):
+    corpus = to_string(normaliser.text(pl.Series(f"猫{text}".split("\n"))))
+    counts = Counter(ngram for ngram, _, _ in spans(corpus, 4))
+    folder = tmp_path_factory.mktemp("tables")
+    write_table(folder / "counts.tsv", pl.DataFrame({"ngram": list(counts), "count": list(counts.values())}))
+    write_table(folder / "words.tsv", pl.DataFrame({"word": list(counts), "count": list(counts.values())}))
+
+    trie, frequency = read_counts(resaved(folder / "counts.tsv", style), normaliser, pool, max_length=4)
+    assert dict(zip(spell(trie, np.arange(1, len(frequency))), frequency[1:], strict=True)) == counts
+    resaved(folder / "words.tsv", style)
+    for read in (read_vocab, read_words):
+        assert read(folder / "words.tsv", normaliser).select("word", "count").rows() == list(counts.items())
+
+
+def test_white_space_around_a_word_is_padding(tmp_path):
+    path = written(tmp_path / "vocab.tsv", "word\n 는␣ \n는\u3000\n New  York\n␣␣\n")
+    assert read_vocab(path, Normaliser())["word"].to_list() == ["는␣", "는", "New␣York", "␣"]
+
+
+def test_a_word_of_a_bare_list_is_not_taken_for_a_header(tmp_path):
+    path = written(tmp_path / "vocab.tsv", "Excel\nWord\n小米 14\n")
+    assert read_vocab(path, Normaliser())["word"].to_list() == ["Excel", "Word", "小米␣14"]
+
+
+def test_an_edited_vocabulary_is_measured_again_on_another_corpus(work):
+    table = frame(work / "vocab.tsv")
+    table[:-1].to_csv(work / "vocab.tsv", sep="\t", index=False)
+    gone, kept = column(wne(work, "discover", "--top", 2).stdout)
+    lines = [line for line in POSTS.read_text("utf-8").splitlines(keepends=True)[:2000] if gone not in line]
+    wne(work, "count", written(work.parent / "other.txt", "".join(lines)))
+    assert "out of date" in refused(work, "discover")
+    pipeline(None, work, start="acquire-words", until="train-boundary")
+    found = {row["word"]: int(row["count"]) for row in rows(wne(work, "discover").stdout)}
+    assert gone not in found and found[kept] == "".join(lines).count(kept)
 
 
 def test_a_swapped_text_is_counted_and_used(work):
@@ -179,6 +289,10 @@ def test_an_edited_file_is_kept_unless_forced(work):
         ("vocab.tsv", "word\tewf\n火锅\tNaN\n", "build-lattice", "row 2: 'NaN'"),
         ("vocab.tsv", "word\tcount\n\t3\n", "build-lattice", "row 2: the word is empty"),
         ("vocab.tsv", "火锅\t3\n", "build-lattice", "no header"),
+        ("vocab.tsv", "火锅\nword\n", "build-lattice", "row 2: 'word' may be a header"),
+        ("vocab.tsv", "word\tewf\n1\t火锅\t3\n2\t电影\t3\n", "build-lattice", "row 2: has more fields"),
+        ("vocab.tsv", "word,count\n火锅,1,000\n", "build-lattice", "row 2: has more fields"),
+        ("words.tsv", "火锅 5 n\n电影 3\n", "train-boundary", "row 1: '火锅 5 n' has a number beside"),
         ("vocab.tsv", "word\n", "build-lattice", "holds no word"),
         ("vocab.tsv", "ΩΩ\n", "build-lattice", "none of its words"),
         ("vocab.tsv", "word\n火锅\n".encode("utf-16"), "build-lattice", "save it as UTF-8"),

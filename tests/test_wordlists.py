@@ -1,19 +1,36 @@
 """Word lists are read as their own tools read them, or refused with the option that settles the doubt."""
 
+import ast
+import csv
+import gzip
+import re
+import tracemalloc
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import polars as pl
 import pytest
-from helpers import written
+import typer
+from helpers import APP, ROOT, SAMPLES, column, refused, rows, wne, written
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from wne_core.errors import WneError, WneWarning
-from wne_core.formats.wordlist import read_entries
+from wne_core.formats.sheet import sheet_rows, write_sheet
+from wne_core.formats.tsv import write_table
+from wne_core.formats.wordlist import read_entries, read_written_entries
 from wne_core.formats.wordlist_entries import ListOptions
 from wne_core.text.normaliser import Normaliser
+
+IPADIC = Path("/usr/share/mecab/dic/ipadic")
 
 
 def entries(*paths, **options):
     """Each entry as "word frequency tag", without what the list does not say."""
     table = read_entries(paths, Normaliser(), ListOptions(**options))
-    rows = [(word, frequency if frequency is None else f"{frequency:g}", tag) for word, frequency, tag in table.rows()]
-    return [" ".join(part for part in row if part is not None) for row in rows]
+    parts = [(word, frequency if frequency is None else f"{frequency:g}", tag) for word, frequency, tag in table.rows()]
+    return [" ".join(part for part in entry if part is not None) for entry in parts]
 
 
 LISTS = {
@@ -93,7 +110,7 @@ def test_a_product_in_a_plain_list_keeps_its_number(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("content", "cause", "column", "expected"),
+    ("content", "cause", "choice", "expected"),
     [
         ("名称,热度\n电影,5\n手机,3\n", "'名称', '热度'", "名称", ["电影", "手机"]),
         ("名称\t热度\n电影\t5\n手机\t3\n", "'名称', '热度'", "1", ["电影", "手机"]),
@@ -102,14 +119,230 @@ def test_a_product_in_a_plain_list_keeps_its_number(tmp_path):
         ("  12 电影\n   3 手机\n", "numbers beside its word", "2", ["电影", "手机"]),
         ("电影 0.1 -0.2\n手机 0.3 0.4\n", "numbers beside its word", "1", ["电影", "手机"]),
         ("小米 14\n云计算 5\n台中\n", "row 1: '小米 14' may be one word", "1", ["小米", "云计算", "台中"]),
-        ("词表\nword\n电影\n", "may be a header or an entry", "word", ["电影"]),
+        ("id,text\n1,电影\n2,手机\n", "'id', 'text'", "2", ["电影", "手机"]),
     ],
 )
-def test_an_unclear_list_is_refused_until_its_column_is_named(content, cause, column, expected, tmp_path):
+def test_an_unclear_list_is_refused_until_its_column_is_named(content, cause, choice, expected, tmp_path):
     path = written(tmp_path / "list.txt", content)
     with pytest.raises(WneError, match=f"list.txt: .*{cause}.*--known-column"):
         entries(path, prefix="known")
-    assert entries(path, column=column) == expected
+    assert entries(path, column=choice) == expected
     for wrong in ("9", "词"):
         with pytest.raises(WneError):
             entries(path, column=wrong)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("词表\nword\n电影\n", "row 2: 'word' may be a header or an entry"),
+        ('["电影", "手机"]', "JSON"),
+        ('{\n  "电影": 5\n}', "JSON"),
+        ("word,count\n电影,1,200\n", "row 2: has more fields"),
+        ("word\tcount\n电影\tmany\n", "row 2: 'many'"),
+        ('word\n"电影\n手机"\n', "row 2: .* holds a tab or line end"),
+        ("# nothing yet\n\n", "holds no word"),
+    ],
+)
+def test_a_bad_list_names_its_cause(content, cause, tmp_path):
+    with pytest.raises(WneError, match=f"list.txt: {cause}"):
+        entries(written(tmp_path / "list.txt", content))
+
+
+def test_the_first_list_that_gives_a_value_wins(tmp_path):
+    first = written(tmp_path / "a", "猫\n狗 2 n\n")
+    assert entries(first, written(tmp_path / "b", "鱼 1 n\n狗 7 v\n猫 3 nz\n")) == ["猫 3 nz", "狗 2 n", "鱼 1 n"]
+
+
+def test_a_folder_is_a_list_of_its_dictionary_files(tmp_path):
+    (tmp_path / "more").mkdir()
+    written(tmp_path / "a.txt", "猫\n")
+    written(tmp_path / "empty.txt", "")
+    written(tmp_path / "more" / "b.dic.gz", gzip.compress("狗\n".encode()))
+    for name in ("README.txt", "LICENSE", ".hidden.txt", "~$a.xlsx", "build.sh"):
+        written(tmp_path / name, "other\n")
+    assert entries(tmp_path) == ["猫", "狗"]
+
+    written(tmp_path / "unk.def", "DEFAULT,5,5,4769,記号,一般,*,*,*,*,*\n")
+    with pytest.raises(WneError, match="compiled MeCab dictionary"):
+        entries(tmp_path)
+    written(tmp_path / "Conjunction.csv", "が,1,1,900,接続詞,*\n".encode("euc-jp"))
+    written(tmp_path / "Postp.csv", "が,2,2,300,助詞,格助詞\n".encode("euc-jp"))
+    assert entries(tmp_path, encoding="euc-jp") == ["が 助詞-格助詞"]
+
+
+@pytest.mark.skipif(not IPADIC.is_dir(), reason="Debian's mecab-ipadic is not installed")
+def test_ipadics_sources_are_read_whole():
+    surfaces = {line.split(",")[0] for path in IPADIC.glob("*.csv") for line in path.read_text("euc-jp").splitlines()}
+    table = read_entries([IPADIC], Normaliser("none"), ListOptions("euc-jp"))
+    assert set(table["word"]) == {"␣".join(surface.split()) for surface in surfaces if surface.strip()}
+    assert table.filter(word="を")["tag"].item() == "助詞-格助詞-一般"
+
+
+def test_jiebas_dictionary_is_read_as_jieba_reads_it():
+    jieba = pytest.importorskip("jieba")
+    path = Path(jieba.__file__).with_name("dict.txt")
+    table = read_entries([path], Normaliser("none"))
+    assert set(table["word"]) == {line.split()[0] for line in path.read_text("utf-8").splitlines()}
+    assert table.filter(word="电影").row(0) == ("电影", 4918, "n")
+
+
+WORDS = st.lists(
+    st.sampled_from(["word", "Word", "=1", "12", "NA", "a,b", "# a", "小米 14", "_x0041_", "_x000D_", "_x005F_x0041_"])
+    | st.text('猫a1",;#|=␣ \\', min_size=1, max_size=4).filter(lambda word: word == word.strip()),
+    min_size=1,
+    max_size=8,
+)
+
+
+@settings(max_examples=60)
+@given(words=WORDS, names=st.sampled_from([["word"], ["word", "kind", "count"]]))
+def test_reviewed_words_come_back_whatever_they_are(words, names, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("review")
+    expected = list(dict.fromkeys(re.sub("[ ␣]+", "␣", word) for word in words))
+    table = pl.DataFrame({"word": words, "kind": "word", "count": 3}).select(names)
+    with (folder / "page.tsv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, "excel-tab").writerows([names, *table.rows()])
+    write_table(folder / "a.csv", table)
+    write_sheet(folder / "a.xlsx", table)
+    for path in folder.iterdir():
+        assert read_entries([path], Normaliser())["word"].to_list() == expected
+
+
+def test_the_folders_own_list_reads_the_same_by_the_quick_path(tmp_path):
+    table = read_entries([written(tmp_path / "a", 'word,freq,tag\nNA,1.5,\n"""",,n\n는␣,0,NA\n')], Normaliser())
+    write_table(tmp_path / "known.tsv", table)
+    assert read_written_entries(tmp_path / "known.tsv").equals(table)
+    assert read_entries([tmp_path / "known.tsv"], Normaliser()).equals(table)
+
+
+def workbook(path, sheet, change=lambda xml: xml):
+    """Save rows as a workbook, and pass the XML of the sheet through ``change``."""
+    book = openpyxl.Workbook()
+    for row in sheet:
+        book.active.append(row)
+    book.save(path)
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name).decode() for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, xml in parts.items():
+            archive.writestr(name, change(xml) if name.endswith("sheet1.xml") else xml)
+    return path
+
+
+@pytest.mark.parametrize(
+    ("sheet", "expected"),
+    [
+        ([["猫"], [], [14], ["小米 14"]], ["猫", "14", "小米␣14"]),
+        ([["一览"], [None, "词频", "词语"], [None, 5, "猫"], [None, 2]], ["猫 5"]),
+        ([["猫", 5, "n"], ["狗", 2.5]], ["猫 5 n", "狗 2.5"]),
+        ([["猫", 1, 1, 9, "名詞", "一般"]], ["猫 名詞-一般"]),
+    ],
+)
+def test_sheets_are_read_like_text(sheet, expected, tmp_path):
+    assert entries(workbook(tmp_path / "a.xlsx", sheet)) == expected
+
+
+def test_a_sheet_is_read_whole_whatever_size_it_declares(tmp_path):
+    sheet = [["note", "word"], [], ["a", "猫"], ["b", "狗"]]
+    assert list(sheet_rows(workbook(tmp_path / "a.xlsx", sheet, lambda xml: xml.replace("A1:B4", "A1:A1")))) == sheet
+
+    def format_last_cell(xml):
+        last_row = '<row r="1048576"><c r="XFD1048576" s="0"/></row></sheetData>'
+        return xml.replace("A1:B4", "A1:XFD1048576").replace("</sheetData>", last_row)
+
+    path = workbook(tmp_path / "a.xlsx", sheet, format_last_cell)
+    tracemalloc.start()
+    words = entries(path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert words == ["猫", "狗"] and peak < 2**23
+
+
+def test_a_sheets_escapes_are_written_and_read(tmp_path):
+    write_sheet(tmp_path / "a.xlsx", pl.DataFrame({"word": ["_x0041_"]}))
+    with zipfile.ZipFile(tmp_path / "a.xlsx") as archive:
+        assert any(b">_x005F_x0041_<" in archive.read(name) for name in archive.namelist())
+    cells = ["_x005F_x0041_", "_x0041_", "a_x000D_b"]
+    assert list(sheet_rows(workbook(tmp_path / "b.xlsx", [cells]))) == [["_x0041_", "_x0041_", "a\rb"]]
+
+
+def test_a_damaged_workbook_gets_one_line(tmp_path):
+    for path in (written(tmp_path / "a.xlsx", "猫"), workbook(tmp_path / "b.xlsx", [["猫"]], lambda xml: xml[:-40])):
+        with pytest.raises(WneError, match="save it again"):
+            entries(path)
+
+
+def test_known_words_of_any_tool_are_not_new_and_the_summary_shows_them(trained, tmp_path):
+    new = column(wne(trained, "discover", "--top", 4).stdout)
+    hanlp = written(tmp_path / "hanlp.txt", f"{new[0]} n 5\n{new[1]} v 2 n 1\n鑫鑫 nr 1\n".encode("gbk"))
+    table = written(tmp_path / "table.csv", f"编号,名称\n1,{new[2]}\n")
+    options = ["--known", hanlp, "--known", table, "--known-encoding", "gbk,utf-8", "--known-column", ",名称"]
+    result = wne(trained, "discover", *options)
+    assert set(new) & set(column(result.stdout)) == {new[3]}
+    assert f"hanlp.txt: 3 entries, such as {new[0]} {new[1]} 鑫鑫; 2 occur in the corpus" in result.stderr
+
+
+def test_a_long_list_with_no_word_of_the_corpus_gets_a_warning(trained, tmp_path):
+    path = written(tmp_path / "a.txt", "".join(f"电影/{number}\n" for number in range(3000)))
+    result = wne(trained, "discover", "--known", path)
+    assert "0 of a sample of 2,000 occur" in result.stderr and "warning: " in result.stderr
+
+
+def test_any_list_can_be_extended(work):
+    tables = []
+    for name, content in (
+        ("plain", "鑫鑫\n火锅\n"),
+        ("jieba", "鑫鑫 5 nr\n火锅 3 n\n"),
+        ("table", "word\tstate\n鑫鑫\t\n火锅\t\n"),
+    ):
+        wne(
+            work, "acquire-words", "--dictionary", written(work / name, content.encode("gbk")), "--list-encoding", "gbk"
+        )
+        tables.append(rows(work / "words.tsv"))
+    assert "鑫鑫" in column(work / "words.tsv") and tables[0] == tables[1] == tables[2]
+
+
+OPTION = r"(?<![\w-])--[a-z][a-z-]*[a-z]\b"
+COMMAND_OPTIONS = {
+    name: {flag for option in command.params for flag in (*option.opts, *option.secondary_opts)}
+    for name, command in typer.main.get_command(APP).commands.items()
+}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "acquire-words --dictionary",
+        "train-boundary --known",
+        "train-boundary --segmenter jieba --segmenter-dictionary",
+        "score-ewf --keep",
+        "discover --known",
+        "report --known",
+        "export --format jieba --output out.txt --words",
+        "export --format jieba --output out.txt --known",
+        "evaluate --dictionary",
+    ],
+)
+def test_the_advice_on_a_list_works_on_the_command_that_gave_it(command, work, monkeypatch):
+    monkeypatch.chdir(work)
+    words = (SAMPLES / "known.txt").read_text("utf-8").split()
+    lines = [f"{number}\t{word}\n" for number, word in enumerate(words)]
+    arguments = [*command.split(), written(work.parent / "list.txt", "".join(lines).encode("gb18030"))]
+    for value in ("gb18030", "2"):
+        (advised,) = re.findall(OPTION, refused(work, *arguments))
+        assert advised in COMMAND_OPTIONS[arguments[0]]
+        arguments += [advised, value]
+    assert f"list.txt: {len(set(words))} entries" in wne(work, *arguments).stderr
+
+
+def test_each_option_that_the_source_names_exists():
+    """Any string may end up in a message, so all are searched, docstrings and help too."""
+    options = set().union(*COMMAND_OPTIONS.values(), ["--help", "--version"])
+    named = set()
+    for path in [*(ROOT / "wne_core").rglob("*.py"), *(ROOT / "stages").glob("*.py")]:
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Constant) and isinstance(node.value, str):
+                named |= {(path.name, option) for option in re.findall(OPTION, node.value)}
+    assert len(named) > 50
+    assert {(name, option) for name, option in named if option not in options} == set()

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,10 @@ from wne_core.text.normaliser import Normaliser
 # How far down a header is looked for, which leaves room for a title and a few notes above it.
 HEADER_LINES = 20
 _HEADER_CHARACTERS = 2**16
+# A header of one cell looks like a word, so it can stand under only this many lines of title.
+_TITLE_LINES = 2
+# The lines of jieba's, HanLP's and MeCab's dictionaries, and of CSV with numbers.
+_WORD_WITH_NUMBERS = r"\S ([a-z]+ )?[0-9]+( [a-z]+)?$|[^0-9][,;]-?[0-9.]+([,;]|$)"
 # Large enough for polars to use all cores, and small beside the least --memory.
 _BLOCK_BYTES = 2**22
 # Every number must fit a 64-bit integer.
@@ -72,7 +77,7 @@ def table_blocks(
     later_blocks = read_blocks(path, size=_BLOCK_BYTES)
     first = next(later_blocks, Block("\n", 1))
     blocks = itertools.chain([first], later_blocks)
-    header = find_header(first.text, required)
+    header = find_header(path, first.text, required)
     if header is None:
         if not bare:
             raise WneError(f"{path}: no header names the columns {', '.join(required)}; put them in the first row")
@@ -88,17 +93,38 @@ def table_blocks(
         yield rows
 
 
-def find_header(text: str, required: Sequence[str], separators: str = "\t,;") -> Header | None:
+def find_header(path: Path, text: str, required: Sequence[str]) -> Header | None:
     """The first of the opening lines that names all the ``required`` columns."""
     lines = opening_lines(text)
     for number, line in enumerate(lines):
-        for separator in separators:
+        for separator in "\t,;":
             names = [name.strip().lower() for name in split_row(line, separator)]
-            # A lone "word" is a header under a short title or a blank line, and otherwise a word of a list.
-            is_inside_list = len(names) == 1 and number > 2 and lines[number - 1].strip() != ""
-            if set(required) <= set(names) and not is_inside_list:
+            if not set(required) <= set(names):
+                continue
+            is_alone = sum(name != "" for name in names) == 1
+            if not is_alone or is_lone_header(path, line.strip(' "\t,;'), lines[:number]):
                 return Header(names, separator, number + 1)
     return None
+
+
+def is_lone_header(path: Path, name: str, lines_above: Sequence[str]) -> bool:
+    """Whether a line that holds only a column's name, such as "word", is a header or a word of a list.
+
+    It is a header at the top, and under a short title. A title has a space or a colon in it, or a blank line below.
+    """
+    above = [line.strip(" \t,;") for line in lines_above]
+    titles = [line for line in above if line]
+    if not titles:
+        return True
+    if len(titles) > _TITLE_LINES:
+        return False
+    if above[-1] == "" or all(re.search(r"[\s:：#]", title) for title in titles):
+        return True
+    if not name.islower():
+        return False  # as in a list of Excel, Word and PowerPoint
+    raise WneError(
+        f"{path}: row {len(above) + 1}: {name!r} may be a header or an entry; make the header {name} the first row"
+    )
 
 
 def opening_lines(text: str) -> list[str]:
@@ -127,11 +153,12 @@ def rows_under(
     """
     below_header = next(blocks).text.split("\n", header.lines)[-1]
     body = itertools.chain([Block(below_header, header.lines + 1)], blocks)
-    columns = [pl.nth(place).alias(name) for name, place in places.items()]
+    columns = [pl.col(str(place)).alias(name) for name, place in places.items()]
     is_filled = pl.any_horizontal(pl.col(list(places)).str.strip_chars() != "")
     for block in _whole_rows(body):
-        rows = _parse(path, block, header).select(columns)
-        yield rows.with_row_index("line", block.line).filter(is_filled)
+        cells = _parse(path, block, header).with_row_index("line", block.line)
+        _reject_wide_rows(path, cells, header)
+        yield cells.select("line", *columns).filter(is_filled)
 
 
 def reject(path: Path, table: pl.DataFrame, fault: pl.Expr | pl.Series, message: str, column: str = "") -> None:
@@ -143,8 +170,8 @@ def reject(path: Path, table: pl.DataFrame, fault: pl.Expr | pl.Series, message:
 
 
 def numbers(path: Path, table: pl.DataFrame, name: str, *, signed: bool = False, whole: bool = False) -> pl.Series:
-    """A column as finite numbers. Empty cells stay null."""
-    cells = table[name]
+    """A column as finite numbers. Empty cells are null, and so is all of a column that the table lacks."""
+    cells = table[name] if name in table else pl.repeat(None, len(table), dtype=pl.String, eager=True).alias(name)
     values = cells.cast(pl.Float64, strict=False)
     if values.null_count() > cells.null_count():
         cells = cells.str.strip_chars()
@@ -166,7 +193,9 @@ def distinct_words(path: Path, table: pl.DataFrame, normaliser: Normaliser | Non
     """The table with its words normalised, after checking that none is repeated or torn by a stray quote."""
     reject_torn(path, table, name)
     if normaliser:
-        table = table.with_columns(stored_form(table[name], normaliser))
+        words = stored_form(table[name], normaliser)
+        reject(path, table, words == "", "has no character that shows; delete the row", name)
+        table = table.with_columns(words)
     if table[name].n_unique() < len(table):
         reject_repeated(path, table, ~pl.col(name).is_first_distinct(), name)
     return table
@@ -216,8 +245,8 @@ def _whole_rows(blocks: Iterator[Block]) -> Iterator[Block]:
 
 
 def _parse(path: Path, block: Block, header: Header) -> pl.DataFrame:
-    """A block as columns of strings, as many as the header has."""
-    numbered_header = header.separator.join(str(place) for place in range(len(header.names)))
+    """A block as the string columns "0", "1", ...: as many as the header has, and one more."""
+    numbered_header = header.separator.join(str(place) for place in range(len(header.names) + 1))
     content = f"{numbered_header}\n{block.text}".encode()
 
     def read(quote: str | None) -> pl.DataFrame:
@@ -235,10 +264,31 @@ def _parse(path: Path, block: Block, header: Header) -> pl.DataFrame:
     return read(None).select(unquoted(pl.all()))
 
 
+def _reject_wide_rows(path: Path, cells: pl.DataFrame, header: Header) -> None:
+    """Raise if cells beyond the header show that the columns are not where it says.
+
+    Among commas, such a cell is the rest of a field that has lost its quotes. Among tabs it is only a note, unless
+    every row has one: R writes a first column of row names, and no name for it.
+    """
+    is_wide = cells[str(len(header.names))].str.strip_chars().fill_null("") != ""
+    filled_rows = cells["0"].count()
+    if header.separator != "\t":
+        remedy = f"put quotes around a field that holds {header.separator!r}, or name every column"
+    elif is_wide.sum() >= filled_rows > 1:
+        remedy = "name every column"
+    else:
+        return
+    reject(path, cells, is_wide, f"has more fields than the header; {remedy}")
+
+
 def _bare_rows(path: Path, block: Block, name: str) -> pl.DataFrame:
     """A block of a list with no header, as the columns "line" and ``name``."""
     value = pl.col(name)
     rows = pl.DataFrame({name: block.text.split("\n")}).with_row_index("line", block.line)
     rows = rows.with_columns(value.str.strip_chars()).filter(value != "")
     reject(path, rows, value.str.contains("\t"), f"has several columns and no header; add one that names '{name}'")
+    has_numbers = rows[name].str.contains(_WORD_WITH_NUMBERS)
+    if has_numbers.sum() > len(rows) / 2:
+        remedy = f"give the words alone, or put the header {name} above them if each line is one word"
+        reject(path, rows, has_numbers, f"has a number beside its word, as most rows do; {remedy}", name)
     return rows.with_columns(unquoted(value))

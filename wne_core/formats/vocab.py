@@ -17,11 +17,8 @@ def read_vocab(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
     written = None if normaliser else scan_written(path, word=pl.String, ewf=pl.Float64, count=pl.Int64)
     if written is not None:
         return written.collect()
-    table = distinct_words(path, read_table(path, ["word"], ["ewf", "count"], bare=True), normaliser)
+    table = read_table(path, ["word"], ["ewf", "count"], bare=True)
     if table.is_empty():
         raise WneError(f"{path}: holds no word; add some, or run wne score-ewf again")
-    return table.select(
-        "word",
-        ewf=numbers(path, table, "ewf") if "ewf" in table else pl.lit(None, pl.Float64),
-        count=numbers(path, table, "count", whole=True) if "count" in table else pl.lit(None, pl.Int64),
-    )
+    table = distinct_words(path, table, normaliser)
+    return table.select("word", numbers(path, table, "ewf"), numbers(path, table, "count", whole=True))

@@ -68,12 +68,12 @@ def read_list(source: WordList, normaliser: Normaliser, options: ListOptions = _
         files = _files_in(source) if source.is_dir() else [source]
         entries = pl.concat([_file_entries(file, options) for file in files])
     entries = entries.filter(pl.col("word").str.strip_chars() != "")
+    entries = entries.with_columns(stored_form(entries["word"], normaliser)).filter(pl.col("word") != "")
     if entries.is_empty():
         name = source if isinstance(source, Path) else "the word list"
         raise WneError(f"{name}: holds no word; give a list with a word on each line")
     tag = pl.col("tag").str.strip_chars()
-    entries = entries.with_columns(stored_form(entries["word"], normaliser), pl.when(tag != "").then(tag))
-    return _one_entry_per_word(entries)
+    return _one_entry_per_word(entries.with_columns(pl.when(tag != "").then(tag)))
 
 
 def read_written_entries(path: Path) -> pl.DataFrame | None:

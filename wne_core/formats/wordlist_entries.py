@@ -28,9 +28,10 @@ class ListOptions(NamedTuple):
     """How to read a list. ``column`` is the name of the column with the words, or its number from 1.
 
     ``prefix`` says which options gave these: "known" for ``--known-encoding`` and ``--known-column``, or "list".
+    ``encoding`` is None for a list that must be UTF-8, as no option applies to it.
     """
 
-    encoding: str = "utf-8"
+    encoding: str | None = "utf-8"
     column: str | None = None
     prefix: str = "list"
 
@@ -49,6 +50,15 @@ class ListOptions(NamedTuple):
             return int(self.column) - 1
         return None
 
+    def for_each(self, lists: int) -> list["ListOptions"]:
+        """The options of each of several lists. "euc-jp,utf-8" has a part for each; an empty part is the default."""
+        encodings = _parts(self.encoding, lists)
+        columns = _parts(self.column, lists)
+        return [
+            ListOptions("utf-8" if encoding == "" else encoding, column or None, self.prefix)
+            for encoding, column in zip(encodings, columns, strict=True)
+        ]
+
 
 def as_entries(rows: pl.DataFrame, **columns: pl.Expr) -> pl.DataFrame:
     """The columns line, word, frequency, tag and cost. Those that ``columns`` does not give are null."""
@@ -64,3 +74,9 @@ def share_matching(values: pl.Series, pattern: str) -> float:
     """The share of a sample of ``values`` that match ``pattern`` from end to end. A null is the empty string."""
     matches = sampled(values).fill_null("").str.contains(f"^(?:{pattern})$")
     return matches.sum() / max(1, len(matches))
+
+
+def _parts(value: str | None, lists: int) -> list[str | None]:
+    if value is None or value.count(",") != lists - 1:
+        return [value] * lists
+    return [part.strip() for part in value.split(",")]

@@ -1,14 +1,12 @@
 """Word lists with a header: finding it, and the columns that it names."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from wne_core.errors import WneError
-from wne_core.formats.tsv import column_place, numbers
+from wne_core.formats.tsv import column_place, is_lone_header, numbers
 from wne_core.formats.wordlist_entries import NUMBER, TAG, ListOptions, as_entries
 from wne_core.formats.wordlist_rows import joined_tag, sudachi_word
 
@@ -26,8 +24,6 @@ _TAG_NAMES = ("tag", "pos", "partofspeech", "词性", "詞性", "品詞", "품�
 # A Sudachi V1 source has its word under "indexform" or "surface", and these beside it.
 _SUDACHI_NAMES = ("headword", "cost", "pos1", "pos2", "pos3", "pos4")
 _OTHER_NAMES = {*_FREQUENCY_NAMES, *_TAG_NAMES, *_SUDACHI_NAMES, "ewf"}
-# A header of one cell can stand under this many lines of title with no blank line between.
-_TITLE_LINES = 2
 
 
 class ListHeader(NamedTuple):
@@ -49,7 +45,7 @@ def find_list_header(path: Path, rows: Sequence[Sequence[str]], options: ListOpt
             word_name = _first_among(_WORD_NAMES, names)
         if word_name is None:
             continue
-        if options.column or _is_header(path, row, rows[:number], options):
+        if options.column or _is_header(path, row, rows[:number]):
             return ListHeader(number, _places(path, names, word_name))
     return None
 
@@ -85,36 +81,18 @@ def _places(path: Path, names: Sequence[str], word_name: str) -> dict[str, int]:
     return {"word": column_place(path, names, word_name), **places}
 
 
-def _is_header(path: Path, row: Sequence[str], rows_above: Sequence[Sequence[str]], options: ListOptions) -> bool:
+def _is_header(path: Path, row: Sequence[str], rows_above: Sequence[Sequence[str]]) -> bool:
     """Whether a row that holds a name such as "word" is a header. "Word,1285,1285,..." and "词语 5 n" are entries."""
     cells = _filled(row)
     if len(cells) == 1:
-        return _is_lone_header(path, cells[0], rows_above, options)
+        # Alone, only "word" can be a header: 词语 is a word of most lists.
+        lines_above = [" ".join(_filled(above)) for above in rows_above]
+        return cells[0].lower() == "word" and is_lone_header(path, cells[0], lines_above)
     if any(_plain_name(cell) in _OTHER_NAMES for cell in cells):
         return True
     has_data = pl.Series(cells).str.contains(f"^(?:{NUMBER}|{TAG})$").any()
     follows_its_like = bool(rows_above) and len(_filled(rows_above[-1])) == len(cells)
     return not has_data and not follows_its_like
-
-
-def _is_lone_header(path: Path, cell: str, rows_above: Sequence[Sequence[str]], options: ListOptions) -> bool:
-    """Whether a name with no other cell in its row is a header. Only "word" can be: 词语 is a word in most lists."""
-    if cell.lower() != "word":
-        return False
-    above = [" ".join(_filled(row)) for row in rows_above]
-    if not any(above):
-        return True
-    titles = [line for line in above if line]
-    if len(titles) > _TITLE_LINES:
-        return False
-    if not above[-1] or all(re.search(r"[\s:：#]", title) for title in titles):
-        return True
-    if cell != "word":
-        return False  # as in a list of Excel, Word and PowerPoint
-    raise WneError(
-        f"{path}: row {len(above) + 1}: 'word' may be a header or an entry; pass {options.column_option} word if it "
-        "is the header, or else put the header word above the list"
-    )
 
 
 def _plain_name(cell: str) -> str:

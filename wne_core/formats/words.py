@@ -38,7 +38,7 @@ def _has_states(path: Path, options: ListOptions) -> bool:
     if options.column or not path.is_file() or path.suffix.lower() in (".xlsx", ".xlsm"):
         return False
     opening = next(read_blocks(path, options.encoding), None)
-    return opening is not None and any(find_header(opening.text, ["word", name]) for name in _OPTIONAL_COLUMNS)
+    return opening is not None and any(find_header(path, opening.text, ["word", name]) for name in _OPTIONAL_COLUMNS)
 
 
 def _typed(path: Path, table: pl.DataFrame) -> pl.DataFrame:

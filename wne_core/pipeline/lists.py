@@ -33,7 +33,8 @@ def known_entries(job: Job, known: WordLists) -> pl.DataFrame | None:
     path = job.folder.input("known")
     entries = read_written_entries(path) if job.folder.own_record(path) else None
     if entries is None:
-        return _read_and_describe(job, [path], _known_options(job))
+        # The options are for the user's own files. WNE_KNOWN_ENCODING may still be set from training.
+        return _read_and_describe(job, [path], ListOptions(encoding=None, prefix="known"))
     job.notes.append(f"{path}: {len(entries):,} entries")
     return entries
 
@@ -71,8 +72,8 @@ def _list_options(job: Job) -> ListOptions:
 
 def _read_and_describe(job: Job, sources: WordLists, options: ListOptions) -> pl.DataFrame:
     lists = []
-    for source in sources:
-        entries = read_list(source, job.folder.normaliser, options)
+    for source, own_options in zip(sources, options.for_each(len(sources)), strict=True):
+        entries = read_list(source, job.folder.normaliser, own_options)
         _describe(job, source, entries["word"], options)
         lists.append(entries)
     return merged(lists)
