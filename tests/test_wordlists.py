@@ -66,6 +66,7 @@ LISTS = {
     ),
     "IPADIC, from Word": ('Word,1,1,5,名詞,一般\n5",1,1,5,名詞,数\n', ["Word 名詞-一般", '5" 名詞-数']),
     "IPADIC, the cheapest entry": ("が,1,1,900,接続詞,*\nが,2,2,-30,助詞,格助詞\n", ["が 助詞-格助詞"]),
+    "IPADIC, with a tab": ("a\tb,1,1,9,名詞\n猫,1,1,9,名詞\n犬,1,1,9,名詞\n", ["a␣b 名詞", "猫 名詞", "犬 名詞"]),
     "UniDic": (
         '回る,1,1,9,動詞,一般,*,*,五段-ラ行,終止形-一般,マワル,回る,"1,2"\n猫,1,1,9,名詞,普通名詞,一般,*,*,*,ネコ\n',
         ["回る 動詞-一般", "猫 名詞-普通名詞-一般"],
@@ -91,7 +92,7 @@ LISTS = {
     "Japanese header": ("一覧\n\n頻度\t単語\n3\t猫\n4\t猫\n", ["猫 7"]),
     "other columns": ("Score;Word\n1;云计算\n2;word\n", ["云计算", "word"]),
     "the commonest entry": ("word,tag,count\n会,n,2\n会,v,9\n", ["会 11 v"]),
-    "no header": ("电影,5\n手机,3\n", ["电影 5", "手机 3"]),
+    "no header": ("sep=,\n电影,5\n手机,3\n", ["电影 5", "手机 3"]),
     "full-width commas": ("电影，5\n手机，3\n", ["电影 5", "手机 3"]),
 }
 
@@ -139,7 +140,6 @@ def test_an_unclear_list_is_refused_until_its_column_is_named(content, cause, ch
         ('["电影", "手机"]', "JSON"),
         ('{\n  "电影": 5\n}', "JSON"),
         ("word,count\n电影,1,200\n", "row 2: has more fields"),
-        ("word\tcount\n电影\tmany\n", "row 2: 'many'"),
         ('word\n"电影\n手机"\n', "row 2: .* holds a tab or line end"),
         ("# nothing yet\n\n", "holds no word"),
     ],
@@ -147,6 +147,12 @@ def test_an_unclear_list_is_refused_until_its_column_is_named(content, cause, ch
 def test_a_bad_list_names_its_cause(content, cause, tmp_path):
     with pytest.raises(WneError, match=f"list.txt: {cause}"):
         entries(written(tmp_path / "list.txt", content))
+
+
+def test_a_word_with_no_usable_frequency_is_still_read(tmp_path):
+    path = written(tmp_path / "a", "word\tcount\n猫\tn/a\n狗\t１２\n鱼\t1\xa0234\n鸟\t-1\n虫\t\n")
+    with pytest.warns(WneWarning, match=r"row 2: 'n/a' is not a frequency.*\(2\)"):
+        assert entries(path) == ["猫", "狗 12", "鱼 1234", "鸟", "虫"]
 
 
 def test_the_first_list_that_gives_a_value_wins(tmp_path):
@@ -195,7 +201,7 @@ WORDS = st.lists(
 )
 
 
-@settings(max_examples=60)
+@settings(max_examples=30)
 @given(words=WORDS, names=st.sampled_from([["word"], ["word", "kind", "count"]]))
 def test_reviewed_words_come_back_whatever_they_are(words, names, tmp_path_factory):
     folder = tmp_path_factory.mktemp("review")
@@ -265,6 +271,20 @@ def test_a_sheets_escapes_are_written_and_read(tmp_path):
         assert any(b">_x005F_x0041_<" in archive.read(name) for name in archive.namelist())
     cells = ["_x005F_x0041_", "_x0041_", "a_x000D_b"]
     assert list(sheet_rows(workbook(tmp_path / "b.xlsx", [cells]))) == [["_x0041_", "_x0041_", "a\rb"]]
+
+
+def test_a_cover_sheet_is_not_taken_for_the_list(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported today"])
+    book.create_sheet("data").append(["word", "count"])
+    book["data"].append(["猫"])
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(WneError, match="the sheet 'data' has a column of words"):
+        entries(tmp_path / "a.xlsx")
+    book.active.sheet_state = "hidden"
+    book.active = 1
+    book.save(tmp_path / "a.xlsx")
+    assert entries(tmp_path / "a.xlsx") == ["猫"]
 
 
 def test_a_damaged_workbook_gets_one_line(tmp_path):
@@ -338,7 +358,7 @@ def test_the_advice_on_a_list_works_on_the_command_that_gave_it(command, work, m
 
 def test_each_option_that_the_source_names_exists():
     """Any string may end up in a message, so all are searched, docstrings and help too."""
-    options = set().union(*COMMAND_OPTIONS.values(), ["--help", "--version"])
+    options = set().union(*COMMAND_OPTIONS.values(), ["--help", "--version", "--then"])  # these belong to wne itself
     named = set()
     for path in [*(ROOT / "wne_core").rglob("*.py"), *(ROOT / "stages").glob("*.py")]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

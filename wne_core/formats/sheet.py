@@ -5,7 +5,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -53,25 +53,36 @@ def write_sheet(path: Path, table: pl.DataFrame) -> None:
     book.save(path)
 
 
-def sheet_rows(path: Path) -> Iterator[list[str]]:
-    """The rows of the first visible sheet as text, one at a time, down to the last that holds anything.
+def sheet_rows(path: Path, number: int = 0) -> Iterator[list[str]]:
+    """The rows of a visible sheet, by default the first, as text: one at a time, to the last that holds anything.
 
     A row ends at its last filled cell, so rows differ in length and a blank one is ``[]``.
     """
-    blank_rows = 0
-    for values in _stored_rows(path):
-        row = _as_text(values)
-        if not row:
-            blank_rows += 1
-            continue
-        for _ in range(blank_rows):
-            yield []
+    with _visible_sheets(path) as sheets:
+        sheet = sheets[number]
+        # The size that a sheet declares is often too small, and one formatted cell can make it huge.
+        sheet.reset_dimensions()
         blank_rows = 0
-        yield row
+        for values in sheet.iter_rows(values_only=True):
+            row = _as_text(values)
+            if not row:
+                blank_rows += 1
+                continue
+            for _ in range(blank_rows):
+                yield []
+            blank_rows = 0
+            yield row
 
 
-def _stored_rows(path: Path) -> Iterator[Sequence[Any]]:
-    """The values of each row, with None for an empty cell."""
+def sheet_names(path: Path) -> list[str]:
+    """The names of the visible sheets."""
+    with _visible_sheets(path) as sheets:
+        return [sheet.title for sheet in sheets]
+
+
+@contextmanager
+def _visible_sheets(path: Path) -> Iterator[list[Any]]:
+    """openpyxl's sheets, which are parsed as they are read. Damage that is met meanwhile becomes a ``WneError``."""
     import openpyxl
 
     try:
@@ -80,11 +91,7 @@ def _stored_rows(path: Path) -> Iterator[Sequence[Any]]:
                 warnings.simplefilter("ignore")  # openpyxl warns of styles and features that it would not save again
                 book = openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
             with closing(book):
-                visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-                sheet = visible[0]
-                # The size that a sheet declares is often too small, and one formatted cell can make it huge.
-                sheet.reset_dimensions()
-                yield from sheet.iter_rows(values_only=True)
+                yield [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
         raise WneError(f"{path}: {error.strerror}; give the path of a readable file") from None
     except (OSError, *_DAMAGE):
@@ -92,7 +99,7 @@ def _stored_rows(path: Path) -> Iterator[Sequence[Any]]:
 
 
 def _as_text(values: Sequence[Any]) -> list[str]:
-    """A row up to its last filled cell."""
+    """A row up to its last filled cell. ``values`` has None for an empty cell, and may end in thousands."""
     filled_cells = len(values) - values.count(None)
     row = []
     for value in values:

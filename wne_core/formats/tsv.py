@@ -174,7 +174,7 @@ def numbers(path: Path, table: pl.DataFrame, name: str, *, signed: bool = False,
     cells = table[name] if name in table else pl.repeat(None, len(table), dtype=pl.String, eager=True).alias(name)
     values = cells.cast(pl.Float64, strict=False)
     if values.null_count() > cells.null_count():
-        cells = cells.str.strip_chars()
+        cells = cells.str.normalize("NFKC").str.strip_chars()  # an input method types １２ for 12
         values = cells.cast(pl.Float64, strict=False)
     is_valid = values.abs() < _LARGEST_NUMBER
     kind = "a number"

@@ -13,7 +13,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.plain import Block, read_blocks
-from wne_core.formats.sheet import sheet_rows
+from wne_core.formats.sheet import sheet_names, sheet_rows
 from wne_core.formats.tsv import (
     HEADER_LINES,
     Header,
@@ -35,10 +35,13 @@ from wne_core.text.normaliser import Normaliser
 WordList = Path | pl.Series
 
 _DEFAULT_OPTIONS = ListOptions()
-_SEPARATORS = "\t,;|，"
+_SEPARATORS = "\t,;|"
+# A full-width comma is part of many sayings, so it divides fields only before a number.
+_FULL_WIDTH_COMMA_ROW = r".+，\s*[0-9].*"
+_MECAB_ROW = r".+,-?[0-9]*,-?[0-9]*,-?[0-9]+,[^0-9].*"
 _TEXT = pl.col("text")
-# "#话题#" is a word, and "# places" a comment.
-_COMMENT = r"^#+\s|^##+$"
+# "#话题#" is a word, and "# places" a comment. "sep=," tells Excel the separator.
+_COMMENT = r"^#+\s|^##+$|^sep=.?$"
 _JSON_START = re.compile(r'\s*(?:\[\s*\{|\[?\s*\{?\s*"[^"\n]*"\s*:|\[\s*\[?\s*"[^"\n]*"\s*[,\]])')
 _LIST_FILE = re.compile(r".+\.(txt|csv|tsv|dict?|utf8|xlsx)(\.(gz|bz2|xz|zst))?", re.IGNORECASE)
 # Hidden files, Excel's lock files, and the notes that come with a dictionary.
@@ -146,7 +149,7 @@ def _text_header(path: Path, opening: list[str], options: ListOptions) -> tuple[
     rows = []
     separators = []
     for line in opening:
-        separator = next((each for each in _SEPARATORS[:-1] if len(split_row(line, each)) > 1), "\t")
+        separator = next((each for each in _SEPARATORS if len(split_row(line, each)) > 1), "\t")
         separators.append(separator)
         rows.append(split_row(line, separator))
     found = find_list_header(path, rows, options)
@@ -176,19 +179,19 @@ def _headless_entries(path: Path, text: pl.Series, options: ListOptions) -> pl.D
 
 
 def _separator(path: Path, lines: pl.Series) -> str | None:
-    """What divides the fields of a file with no header. A word can hold a comma, but not a tab."""
+    """What divides the fields of a file with no header: the first separator that most lines have."""
+    first_field = r'(?:"(?:[^"]|"")*"|[^"].*)?'
+    for separator in _SEPARATORS:
+        if share_matching(lines, f"{first_field}[{separator}].*") > 0.5:
+            return separator
+    if share_matching(lines, _FULL_WIDTH_COMMA_ROW) > 0.5:
+        return "，"
+    # A few lines are enough if they cannot be words: no word holds a tab, and in CSV a word with a comma is quoted.
     if lines.str.contains("\t", literal=True).any():
         return "\t"
-    first_field = r'(?:"(?:[^"]|"")*"|[^"].*)?'
     is_csv = ".csv" in (suffix.lower() for suffix in path.suffixes)
-    for separator in _SEPARATORS[1:]:
-        # A full-width comma is part of many sayings, so it counts only before a number.
-        rest = r"\s*[0-9].*" if separator == "，" else ".*"
-        share = share_matching(lines, f"{first_field}[{separator}]{rest}")
-        if share > 0.5 or (share > 0 and is_csv and separator == ","):
-            return separator
-    # The rows of a MeCab source are unmistakable, however few they are.
-    return "," if share_matching(lines, r".+,-?[0-9]+,-?[0-9]+,-?[0-9]+,[^0-9].*") > 0 else None
+    row = f"{first_field},.*" if is_csv else _MECAB_ROW
+    return "," if share_matching(lines, row) > 0 else None
 
 
 def _sheet_entries(path: Path, options: ListOptions) -> pl.DataFrame:
@@ -198,10 +201,22 @@ def _sheet_entries(path: Path, options: ListOptions) -> pl.DataFrame:
     if header := find_list_header(path, opening, options):
         return named_entries(path, _sheet_table(rows, header))
     _refuse_missing_column(path, [", ".join(row) for row in opening], options)
+    _refuse_list_on_later_sheet(path, options)
     width = max(FIELDS, (options.column_index or 0) + 1)
     filled = {number: row[:width] for number, row in rows if row}
     fields = gather_fields(list(filled), list(filled.values()), options)
     return row_entries(path, fields, options, has_tabs=False)
+
+
+def _refuse_list_on_later_sheet(path: Path, options: ListOptions) -> None:
+    """Raise if the first sheet, which has no header, may be only a cover."""
+    for number, name in enumerate(sheet_names(path)[1:], 1):
+        opening = list(itertools.islice(sheet_rows(path, number), HEADER_LINES))
+        if find_list_header(path, opening, options):
+            raise WneError(
+                f"{path}: the sheet {name!r} has a column of words, and the first sheet has no header; "
+                "move that sheet to the front, or put the header word above the words of the first"
+            )
 
 
 def _sheet_table(rows: Iterable[tuple[int, list[str]]], header: ListHeader) -> pl.DataFrame:

@@ -1,12 +1,14 @@
 """Word lists with a header: finding it, and the columns that it names."""
 
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
-from wne_core.formats.tsv import column_place, is_lone_header, numbers
+from wne_core.errors import WneWarning
+from wne_core.formats.tsv import column_place, is_lone_header
 from wne_core.formats.wordlist_entries import NUMBER, TAG, ListOptions, as_entries
 from wne_core.formats.wordlist_rows import joined_tag, sudachi_word
 
@@ -60,17 +62,31 @@ def named_entries(path: Path, table: pl.DataFrame) -> pl.DataFrame:
     """The entries of a table of strings with the column "line" and those of ``ListHeader.places``."""
     columns = {name: pl.col(name) for name in ("word", "frequency", "tag", "cost") if name in table}
     if "frequency" in table:
-        # Spreadsheets save 12345 as they show it. Only a whole number is ever written with such groups.
-        cell = pl.col("frequency").str.strip_chars()
-        is_grouped = cell.str.contains(r"^[1-9][0-9]{0,2}(?:,[0-9]{3})+$")
-        table = table.with_columns(pl.when(is_grouped).then(cell.str.replace_all(",", "")).otherwise(cell))
-        table = table.with_columns(numbers(path, table, "frequency"))
+        table = table.with_columns(_frequencies(path, table))
     if "pos1" in table:
         columns["tag"] = joined_tag([name for name in table.columns if name.startswith("pos")])
     if "pos1" in table or "headword" in table:
         headword = pl.col("headword") if "headword" in table else pl.col("word")
         columns["word"] = sudachi_word(pl.col("word"), headword)
     return as_entries(table, **columns)
+
+
+def _frequencies(path: Path, table: pl.DataFrame) -> pl.Series:
+    """The column "frequency" as numbers. A cell that holds none gets a warning, as its word is of use without it."""
+    cells = table["frequency"]
+    values = cells.cast(pl.Float64, strict=False)
+    if values.null_count() > cells.null_count():
+        # Spreadsheets save a number as they show it, such as 12,345.
+        cells = cells.str.normalize("NFKC").str.strip_chars()
+        is_grouped = cells.str.contains(r"^[1-9][0-9]{0,2}(?:[, ][0-9]{3})+$")
+        values = cells.str.replace_all("[, ]", "").zip_with(is_grouped, cells).cast(pl.Float64, strict=False)
+    is_valid = (values.is_finite() & (values >= 0)).fill_null(False)
+    invalid = table.filter(~is_valid & (cells != ""))
+    if len(invalid):
+        first = f"{path}: row {invalid['line'][0]}: {invalid['frequency'][0][:40]!r}"
+        message = f"{first} is not a frequency; words with such a cell ({len(invalid):,}) are read without one"
+        warnings.warn(message, WneWarning, stacklevel=2)
+    return values.set(~is_valid, None)
 
 
 def _places(path: Path, names: Sequence[str], word_name: str) -> dict[str, int]:
