@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from wne_core.errors import WneError
@@ -94,7 +95,7 @@ def merged(lists: Sequence[pl.DataFrame]) -> pl.DataFrame:
 
 def _one_entry_per_word(entries: pl.DataFrame) -> pl.DataFrame:
     """A word's frequencies are added up. Its tag is that of its cheapest, or else commonest, or else first entry."""
-    is_repeated = entries["word"].is_duplicated()
+    is_repeated = _may_be_repeated(entries["word"])
     if not is_repeated.any():
         return entries.select("word", "frequency", "tag")
     entries = entries.with_row_index("place")
@@ -108,7 +109,15 @@ def _one_entry_per_word(entries: pl.DataFrame) -> pl.DataFrame:
         pl.col("tag").first(ignore_nulls=True),
     )
     single = entries.filter(~is_repeated).select(combined.columns)
-    return pl.concat([single, combined]).sort("place").drop("place")
+    return single.merge_sorted(combined.sort("place"), "place").drop("place")
+
+
+def _may_be_repeated(words: pl.Series) -> pl.Series:
+    """Which words share their hash with another. Sorting hashes is several times faster than grouping strings."""
+    hashes = words.hash()
+    ordered = np.sort(hashes.to_numpy())
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    return hashes.is_in(pl.Series(repeated).implode())
 
 
 def _files_in(folder: Path) -> list[Path]:
