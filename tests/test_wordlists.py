@@ -215,6 +215,22 @@ def test_reviewed_words_come_back_whatever_they_are(words, names, tmp_path_facto
         assert read_entries([path], Normaliser())["word"].to_list() == expected
 
 
+PIECES = [*'猫a1-."",,;|，\t\t  #$/*\n\n\n\0', "word", "count", "n", "NNP", "名詞", "surface", "pos1", "\\u0041", "␣"]
+
+
+@pytest.mark.filterwarnings("ignore::wne_core.errors.WneWarning")
+@settings(max_examples=150)
+@given(content=st.lists(st.sampled_from(PIECES)).map("".join), choice=st.sampled_from([None, None, "1", "2", "word"]))
+def test_any_file_gives_distinct_words_or_one_line(content, choice, tmp_path_factory):
+    path = written(tmp_path_factory.getbasetemp() / "any.csv", content)
+    try:
+        words = read_entries([path], Normaliser(), ListOptions(column=choice))["word"].to_list()
+    except WneError as error:
+        assert str(error).startswith(str(path)) and "\n" not in str(error)
+    else:
+        assert all(words) and len(set(words)) == len(words) > 0
+
+
 def test_the_folders_own_list_reads_the_same_by_the_quick_path(tmp_path):
     table = read_entries([written(tmp_path / "a", 'word,freq,tag\nNA,1.5,\n"""",,n\n는␣,0,NA\n')], Normaliser())
     write_table(tmp_path / "known.tsv", table)

@@ -53,6 +53,10 @@ def write_sheet(path: Path, table: pl.DataFrame) -> None:
     book.save(path)
 
 
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() in (".xlsx", ".xlsm")
+
+
 def sheet_rows(path: Path, number: int = 0) -> Iterator[list[str]]:
     """The rows of a visible sheet, by default the first, as text: one at a time, to the last that holds anything.
 

@@ -71,10 +71,15 @@ def read_table(
 
 
 def table_blocks(
-    path: Path, required: Sequence[str], optional: Sequence[str] = (), *, bare: bool = False
+    path: Path,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    bare: bool = False,
+    decoded: Iterable[Block] | None = None,
 ) -> Iterator[pl.DataFrame]:
-    """``read_table``, a few megabytes at a time."""
-    later_blocks = read_blocks(path, size=_BLOCK_BYTES)
+    """``read_table``, a few megabytes at a time. The file must be UTF-8, unless the caller gives it ``decoded``."""
+    later_blocks = read_blocks(path, size=_BLOCK_BYTES) if decoded is None else iter(decoded)
     first = next(later_blocks, Block("\n", 1))
     blocks = itertools.chain([first], later_blocks)
     header = find_header(path, first.text, required)

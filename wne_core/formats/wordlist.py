@@ -14,7 +14,7 @@ import polars as pl
 
 from wne_core.errors import WneError
 from wne_core.formats.plain import Block, read_blocks
-from wne_core.formats.sheet import sheet_names, sheet_rows
+from wne_core.formats.sheet import is_workbook, sheet_names, sheet_rows
 from wne_core.formats.tsv import (
     HEADER_LINES,
     Header,
@@ -138,9 +138,9 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _file_entries(path: Path, options: ListOptions) -> pl.DataFrame:
-    if path.suffix.lower() in (".xlsx", ".xlsm"):
+    if is_workbook(path):
         return _sheet_entries(path, options)
-    blocks = list(read_blocks(path, options.encoding)) or [Block("\n", 1)]
+    blocks = list(read_blocks(path, options.encoding, option=options.encoding_option)) or [Block("\n", 1)]
     opening = opening_lines(blocks[0].text)
     if _JSON_START.match("\n".join(opening)):
         raise WneError(f"{path}: JSON is not read as a word list; save it with a word on each line")

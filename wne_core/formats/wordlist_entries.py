@@ -73,7 +73,7 @@ def sampled(values: pl.Series) -> pl.Series:
 def share_matching(values: pl.Series, pattern: str) -> float:
     """The share of a sample of ``values`` that match ``pattern`` from end to end. A null is the empty string."""
     matches = sampled(values).fill_null("").str.contains(f"^(?:{pattern})$")
-    return matches.sum() / max(1, len(matches))
+    return int(matches.sum()) / max(1, len(matches))
 
 
 def _parts(value: str | None, lists: int) -> list[str | None]:

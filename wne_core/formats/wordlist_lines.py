@@ -38,7 +38,7 @@ _ENDS_IN_NUMBERS = rf".+ {NUMBER} {NUMBER}"
 _SURE_SHARE = 0.25
 # or if nearly all of its lines may be annotated.
 _NEARLY_ALL = 0.9
-# It is a plain list if such lines are rare. The large public lists of Chinese and Japanese words have under 1%.
+# It is a plain list if such lines are rare, as names of products are among words.
 _RARE_SHARE = 0.05
 # In a short list they are rare if they are this few, and no more than the other lines.
 _RARE_LINES = 3
@@ -51,14 +51,16 @@ def line_entries(path: Path, lines: pl.DataFrame, options: ListOptions) -> pl.Da
     has_space = lines["text"].str.contains(r"\s")
     if not has_space.any() and not options.column_index:
         return as_entries(lines, word=_TEXT)
-    spaced = lines.filter(has_space).with_columns(_TEXT.str.replace_all(r"\s{2,}|[^\S ]", " "))
-    single = as_entries(lines.filter(~has_space), word=_TEXT)
     if options.column_index is not None:
-        return as_entries(lines, word=_TEXT.str.extract_all(r"\S+").list.get(options.column_index, null_on_oob=True))
+        fields = _TEXT.str.extract_all(r"\S+")
+        return as_entries(lines, word=fields.list.get(options.column_index, null_on_oob=True))
+    with_single_spaces = _TEXT.str.replace_all(r"\s{2,}|[^\S ]", " ")
+    spaced = lines.filter(has_space).with_columns(with_single_spaces)
     if _is_nori(spaced["text"]):
         return as_entries(lines, word=_TEXT.str.extract(r"^([^#\s]*)"))
     if _is_dictionary(path, spaced, len(lines), options):
-        return pl.concat([single, _annotated_entries(spaced)]).sort("line")
+        bare = as_entries(lines.filter(~has_space), word=_TEXT)
+        return pl.concat([bare, _annotated_entries(spaced)]).sort("line")
     return as_entries(lines, word=_TEXT)
 
 

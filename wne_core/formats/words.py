@@ -1,12 +1,14 @@
 """``words.tsv``: the dictionary of Xu et al. Every row is a word for maximum matching."""
 
+import itertools
 from pathlib import Path
 
 import polars as pl
 
 from wne_core.acquisition.refinement import NAMES
 from wne_core.formats.plain import read_blocks
-from wne_core.formats.tsv import distinct_words, find_header, numbers, read_table, reject, write_table
+from wne_core.formats.sheet import is_workbook
+from wne_core.formats.tsv import distinct_words, find_header, numbers, read_table, reject, table_blocks, write_table
 from wne_core.formats.wordlist import WordList, read_wordlist
 from wne_core.formats.wordlist_entries import ListOptions
 from wne_core.text.normaliser import Normaliser
@@ -27,18 +29,21 @@ def read_words(path: Path, normaliser: Normaliser | None) -> pl.DataFrame:
 
 def read_dictionary(source: WordList, normaliser: Normaliser, options: ListOptions) -> pl.DataFrame:
     """The columns of ``read_words``, from a ``words.tsv`` or from any word list. The words of a list have no state."""
-    if isinstance(source, Path) and _has_states(source, options):
-        return read_words(source, normaliser)
+    if isinstance(source, Path) and (table := _words_table(source, options)) is not None:
+        return _typed(source, distinct_words(source, table, normaliser))
     words = read_wordlist(source, normaliser, options).to_frame()
     return words.with_columns(state=pl.lit(0, pl.UInt8), count=pl.lit(0, pl.Int64), composed=False)
 
 
-def _has_states(path: Path, options: ListOptions) -> bool:
-    """Whether a file is a table in the form of ``words.tsv``."""
-    if options.column or not path.is_file() or path.suffix.lower() in (".xlsx", ".xlsm"):
-        return False
-    opening = next(read_blocks(path, options.encoding), None)
-    return opening is not None and any(find_header(path, opening.text, ["word", name]) for name in _OPTIONAL_COLUMNS)
+def _words_table(path: Path, options: ListOptions) -> pl.DataFrame | None:
+    """The file as a table of strings, if its header has "word" and another column of ``words.tsv``."""
+    if options.column or not path.is_file() or is_workbook(path):
+        return None
+    blocks = read_blocks(path, options.encoding, option=options.encoding_option)
+    first = next(blocks, None)
+    if first is None or not any(find_header(path, first.text, ["word", name]) for name in _OPTIONAL_COLUMNS):
+        return None
+    return pl.concat(table_blocks(path, ["word"], _OPTIONAL_COLUMNS, decoded=itertools.chain([first], blocks)))
 
 
 def _typed(path: Path, table: pl.DataFrame) -> pl.DataFrame:
