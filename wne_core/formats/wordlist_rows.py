@@ -53,11 +53,13 @@ def gather_fields(line_numbers: Sequence[int], rows: Sequence[list[str]], option
 
 def row_entries(path: Path, table: pl.DataFrame, options: ListOptions, *, has_tabs: bool) -> pl.DataFrame:
     """The entries of a table. With ``has_tabs``, its first column holds the words unless it holds numbers."""
-    uncommented = table.filter(~_FIRST.str.starts_with("#").fill_null(False))
+    if table.is_empty():
+        return as_entries(table)
     if options.column_index is not None:
         return _chosen_column(path, table, options)
     if _is_mecab(table):
         return _mecab_entries(table)
+    uncommented = table.filter(~_FIRST.str.starts_with("#").fill_null(False))
     if _is_kuromoji(uncommented):
         return as_entries(uncommented, word=_FIRST, tag=pl.col("3"))
     if has_tabs and share_matching(uncommented["1"], f"{KOREAN_TAG}(?:-[IR])?|{_KIWI_ANALYSIS}") > _MOST:
