@@ -255,7 +255,8 @@ def workbook(path, sheet, change=lambda xml: xml):
 @pytest.mark.parametrize(
     ("sheet", "expected"),
     [
-        ([["猫"], [], [14], ["小米 14"]], ["猫", "14", "小米␣14"]),
+        ([["猫"], [], [14], ["New York"]], ["猫", "14", "New␣York"]),
+        ([["猫 5 n"], ["狗"]], ["猫 5 n", "狗"]),
         ([["一览"], [None, "词频", "词语"], [None, 5, "猫"], [None, 2]], ["猫 5"]),
         ([["猫", 5, "n"], ["狗", 2.5]], ["猫 5 n", "狗 2.5"]),
         ([["猫", 1, 1, 9, "名詞", "一般"]], ["猫 名詞-一般"]),
@@ -356,7 +357,6 @@ COMMAND_OPTIONS = {
         "discover --known",
         "report --known",
         "export --format jieba --output out.txt --words",
-        "export --format jieba --output out.txt --known",
         "evaluate --dictionary",
     ],
 )

@@ -214,6 +214,8 @@ def _sheet_entries(path: Path, options: ListOptions) -> pl.DataFrame:
     width = max(FIELDS, (options.column_index or 0) + 1)
     filled = {number: row[:width] for number, row in rows if row}
     fields = gather_fields(list(filled), list(filled.values()), options)
+    if all(len(row) == 1 for row in filled.values()):  # such as jieba's dictionary, pasted into one column
+        return line_entries(path, fields.select("line", text="0"), options)
     return row_entries(path, fields, options, has_tabs=False)
 
 

@@ -18,7 +18,7 @@ KOREAN_TAG = r"(?:NN[GPB]|NNBC|N[PR]|V[VAX]|VC[PN]|MM|MA[GJ]|IC|J[KXC][A-Z]?|E[P
 JAPANESE_TAG = r"(?:\w*(?:詞|記号)|接[頭尾]辞|空白|フィラー|その他)"
 TAG = rf"(?:{CHINESE_TAG}|{KOREAN_TAG}(?:-[IR])?|{JAPANESE_TAG}(?:-\S+)?)"
 
-# MeCab's cost only ranks the entries of one word. It is not passed on.
+# MeCab's cost only ranks the entries of one word. The reader does not pass it on.
 _SCHEMA = {"word": pl.String, "frequency": pl.Float64, "tag": pl.String, "cost": pl.Float64}
 # The layout of a file is judged from this many of its rows, evenly spaced.
 _SAMPLE_ROWS = 2000
