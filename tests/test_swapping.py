@@ -218,7 +218,7 @@ def test_a_float64_boundary_changes_later_stages_but_not_segment(trained, work):
 
 def test_edited_weights_are_obeyed(work):
     table = frame(work / "model" / "weights.tsv")
-    table.loc[table["feature"] == "intercept", "weight"] = "1000"
+    table.loc[table["feature"] == "intercept", ["feature", "weight"]] = [" intercept ", "１０００"]
     table.to_csv(work / "model" / "weights.tsv", sep="\t", index=False)
     assert wne(work, "segment", input="今天火锅").stdout == "今 天 火 锅\n"
 

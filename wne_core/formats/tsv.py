@@ -195,12 +195,14 @@ def numbers(path: Path, table: pl.DataFrame, name: str, *, signed: bool = False,
 
 
 def distinct_words(path: Path, table: pl.DataFrame, normaliser: Normaliser | None, name: str = "word") -> pl.DataFrame:
-    """The table with its words normalised, after checking that none is repeated or torn by a stray quote."""
+    """The table with its words normalised, or else only trimmed. None may be repeated, or torn by a stray quote."""
     reject_torn(path, table, name)
     if normaliser:
         words = stored_form(table[name], normaliser)
         reject(path, table, words == "", "has no character that shows; delete the row", name)
-        table = table.with_columns(words)
+    else:
+        words = table[name].str.strip_chars()
+    table = table.with_columns(words)
     if table[name].n_unique() < len(table):
         reject_repeated(path, table, ~pl.col(name).is_first_distinct(), name)
     return table
