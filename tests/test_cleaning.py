@@ -77,6 +77,10 @@ def test_noise_leaves_a_break(line, expected):
     assert cleaned(line, DEFAULT._replace(clean=False)) == " ".join(line.split())
 
 
+def test_a_terminals_colours_go():
+    assert cleaned("\x1b[1;32m推\x1b[m文 [100m]") == "推 文 [100m]"
+
+
 NUMBERS = """
 13812345678|138-1234-5678|138 1234 5678|１３８１２３４５６７８|+86 138 1234 5678|+8613812345678|138****5678|18888888888
 010-65091079|(010)65091079|0755-1234567|400-123-4567|65091079|090-1234-5678|０３－１２３４－５６７８|03(1234)5678

@@ -20,6 +20,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from wne_core.errors import WneError
+from wne_core.formats import intake
 from wne_core.formats.corpus_signs import export_advice, table_rows
 from wne_core.formats.corpus_tables import delimited_texts
 from wne_core.formats.corpus_tally import FileTally
@@ -268,6 +269,14 @@ def test_an_endless_line_is_refused_before_it_is_in_memory(tmp_path):
     assert "line 1 has more than" in message and "--memory" in message and peak < 50 * 2**20
 
 
+def test_a_very_long_line_is_normalised_in_parts_with_the_same_result(tmp_path, monkeypatch):
+    line = POSTS.read_text()[:3000].replace("\n", " @user <br>&amp;เเ 13812345678")
+    whole, _ = counted(tmp_path, "a.txt", line)
+    monkeypatch.setattr(intake, "_LONG_BLOCK", 100)
+    monkeypatch.setattr(intake, "_PART", 100)
+    assert counted(tmp_path, "a.txt", line)[0] == whole
+
+
 def test_the_summary_accounts_for_the_corpus(tmp_path):
     content = "看http://t.cn/a 吧\n<b>好</b>打13812345678\n\n@tanaka今日は\n".encode() + b"\xff\n"
     _, summary = counted(tmp_path, "a.txt", content, "--skip-bad-lines")
@@ -303,3 +312,11 @@ def test_folding_is_the_default_and_a_stored_folder_keeps_its_own_spelling(tmp_p
 def test_a_gold_file_in_another_format_is_refused(content, cause, tmp_path):
     with pytest.raises(WneError, match=re.escape(cause)):
         read_gold(written(tmp_path / "gold.txt", content), Normaliser())
+
+
+def test_a_gold_file_loses_the_same_noise_as_its_corpus(tmp_path):
+    corpus = "@小明 请打（０１０）６５０９１０７９，见http://t.cn/a 2次&amp;好\n"
+    gold = "@小明 请 打 （ ０１０ ） ６５０９１０７９ ， 见 http://t.cn/a 2 次 &amp; 好\n"
+    text, _ = counted(tmp_path, "a.txt", corpus)
+    read = read_gold(written(tmp_path / "gold.txt", gold), Normaliser())
+    assert "".join(map(chr, read.text)) == text.replace("␣", "") == "请打，见2次&好\n" and read.cuts.all()

@@ -1,5 +1,6 @@
 """From blocks of raw lines to the code points of ``text.npy``."""
 
+import re
 import warnings
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ import numpy as np
 from wne_core.errors import WneError, WneWarning
 from wne_core.formats.corpus import CorpusReader
 from wne_core.formats.npy import write_array
+from wne_core.formats.plain import BLOCK
 from wne_core.limits import BASE_MEMORY, MAX_CHARACTERS
 from wne_core.runtime.pool import Pool
 from wne_core.runtime.progress import Progress
@@ -21,8 +23,14 @@ from wne_core.text.pattern import LinePattern
 from wne_core.text.pieces import sample
 
 SMALL_CORPUS = 100_000
-# A line is normalised in one go, and is then in memory several times over: as a string, as UTF-8 and as code points.
+# A line is in memory several times over: as it was read, as one string, and as code points.
 _BYTES_PER_CHARACTER = 30
+# In characters. Only a very long line makes a block this long.
+_LONG_BLOCK = BLOCK + BLOCK // 4
+_PART = 2**19
+# Between the first two letters of a clause, where no step of normalisation looks from one side to the other.
+_LETTER = "[ก-ฮぁ-ゖァ-ヺ一-鿿가-힣]"
+_SAFE_PLACE = re.compile(f"[。，！？> ]{_LETTER}(?={_LETTER})")
 # In segmented text, a space follows over half of the Han and kana, and a fifth of the Thai letters. In posts, it
 # follows a few in a hundred.
 _SEGMENTED_SHARES = {(0x3040, 0xA000): 0.3, (0x0E00, 0x0E80): 0.15}
@@ -149,12 +157,26 @@ def example_lines(text: np.ndarray) -> list[str]:
 
 
 def _normalise(block: str, pattern: LinePattern | None, normaliser: Normaliser) -> NormalisedBlock:
-    raw_lines = split_lines(block)
-    lines, matched = pattern.apply(raw_lines) if pattern else (raw_lines, 0)
+    lines = matched = 0
+    if pattern:
+        raw_lines = split_lines(block)
+        lines = len(raw_lines)
+        picked, matched = pattern.apply(raw_lines)
+        block = picked.str.join("\n").item() + "\n"
     removed: Counter[str] = Counter()
-    codes = normaliser.text(lines, removed)
+    codes = np.concatenate(list(_normalised_parts(block, normaliser, removed)))
     is_line_end = codes == LINE_END
     is_blank_line = is_line_end & np.append(True, is_line_end[:-1])
     if is_blank_line.any():
         codes = codes[~is_blank_line]
-    return NormalisedBlock(codes, removed, len(raw_lines), matched)
+    return NormalisedBlock(codes, removed, lines, matched)
+
+
+def _normalised_parts(block: str, normaliser: Normaliser, removed: Counter[str]) -> Iterator[np.ndarray]:
+    """A very long line is normalised a part at a time, as each step makes a copy of what it is given."""
+    start = 0
+    while len(block) > _LONG_BLOCK and (place := _SAFE_PLACE.search(block, start + _PART)):
+        part = block[start : place.end()]
+        yield normaliser.text(split_lines(part + "\n"), removed)[:-1]
+        start = place.end()
+    yield normaliser.text(split_lines(block[start:]), removed)

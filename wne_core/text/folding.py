@@ -12,7 +12,7 @@ NFC_STABLE = (
     "\x00-\u02ff\u0391-\u03c9\u0400-\u045f\u0e01-\u0e5b\u2002-\u2064\u2190-\u2328\u2460-\u27bf\u3000-\u3029"
     "\u3041-\u3096\u309b-\u30ff\u3131-\u9fff\uac00-\ud7a3\ufe0f\ufe30-\ufe6b\uff01-\uffee\U0001f000-\U0001faff"
 )
-_NFC_HINT = f"[^{NFC_STABLE}]|[\u0e38-\u0e4b][\u0e38-\u0e3a]"
+NFC_HINT = f"[^{NFC_STABLE}]|[\u0e38-\u0e4b][\u0e38-\u0e3a]"
 
 # What NFKC would damage. Jamo as typed (ㅋㅋㅠㅠ) would join into syllables that nobody wrote. An accent that
 # stands alone (゛ ´ ￣) would become a space and a combining mark.
@@ -53,11 +53,11 @@ _THAI_SPELLINGS = {
     f"({_THAI_TONE})({_THAI_VOWEL_ABOVE})": "${2}${1}",  # and after a vowel above
 }
 _THAI_HINT = "|".join(_THAI_SPELLINGS)
-_VARIANT_HINT = f"{_HAN_HINT}|{_THAI_HINT}"
+VARIANT_HINT = f"{_HAN_HINT}|{_THAI_HINT}"
 
 
 def to_nfc(strings: pl.Series) -> pl.Series:
-    return rewrite_hinted(strings, _NFC_HINT, lambda hinted: hinted.str.normalize("NFC"))
+    return rewrite_hinted(strings, NFC_HINT, lambda hinted: hinted.str.normalize("NFC"))
 
 
 def to_careful_nfkc(strings: pl.Series) -> pl.Series:
@@ -75,7 +75,7 @@ def drop_invisible(strings: pl.Series) -> pl.Series:
 
 def fold_variants(strings: pl.Series) -> pl.Series:
     """One spelling for radicals, for Han with a variation selector, and for Thai and Lao vowels."""
-    return rewrite_hinted(strings, _VARIANT_HINT, _fold_variants)
+    return rewrite_hinted(strings, VARIANT_HINT, _fold_variants)
 
 
 def _fold_variants(strings: pl.Series) -> pl.Series:

@@ -39,7 +39,7 @@ _VALUE = r""" *= *(?:\\?"[^"]*"|'[^']*'|[^ <>"']+)"""
 _COMMON_TAG = "(?i:[abipsu]|br|hr|h[1-6]|div|span|font|em|strong|center|[uo]l|li|table|t[rdh]|html|head|body|title)"
 _MARKUP = Rule(
     "tags",
-    r"<[A-Za-z/!?]|\]\]>|\[/[A-Za-z]",
+    r"<[A-Za-z/!?]|\]\]>|\[/[A-Za-z]|\x1b\[",
     [
         *(Alternative(drop=f"(?i:<{name}(?: [^<>]*)?>[^<]*</{name}>)") for name in ("rt", "rp")),  # ruby's readings
         *(Alternative(drop=f"(?i:<{name}(?: [^<>]*)?>(?:[^<]|<[^s])*?</{name}>)") for name in ("script", "style")),
@@ -47,6 +47,7 @@ _MARKUP = Rule(
         Alternative(drop=f"<{_TAG_NAME}(?: +{_TAG_NAME})* +{_TAG_NAME}{_VALUE}(?: *{_TAG_NAME}(?:{_VALUE})?)* */?>"),
         Alternative(drop=f"</{_TAG_NAME} *>|<{_TAG_NAME} */>|<[a-z][a-z0-9_:]+>|<{_COMMON_TAG} *>"),
         Alternative(drop=r"(?i:\[/?(?:[biu]|url|img|color|size|font|quote|align)(?:=[^\[\] ]*)?\])"),  # BBCode
+        Alternative(drop=r"\x1b\[[0-9;]*m"),  # a terminal's colours, as in dumps of bulletin boards
     ],
 )
 
@@ -125,10 +126,10 @@ _UNIT = (
 )
 _YEAR = "(?:①⑨|②⓪)DD"
 _MONTH_AND_DAY = "(?:⓪D|①[⓪①②])[⓪①②③]D"
-_NUMBER_HINT = _digits("D(?:[-‐‑–—−ー－ .．()（）*]{0,4}D){5}")
+_NEXT_DIGIT = "(?:[-‐‑–—−ー－ .．()（）]{0,4}D)"
 _PHONES = Rule(
     "phone, account and ID numbers",
-    _NUMBER_HINT,
+    _digits(f"D{_NEXT_DIGIT}{{8}}|D.{{0,3}}[*]{{4}}"),
     [
         Alternative(keep=_digits(f"D{{1,5}}⓪{{6,}}{_UNIT}")),  # 15000000000元
         Alternative(keep=_digits("D{12,}")),  # too long for a phone, and left to the last rule
@@ -154,7 +155,7 @@ _LABEL = (
 )
 _LABELLED_NUMBERS = Rule(
     _PHONES.name,
-    _NUMBER_HINT,
+    _digits(f"D(?:{_DASH}?D){{5}}|DDD DDDD"),
     [
         Alternative(keep=_LABEL + _digits(f"(?:D{{1,7}}(?:{_DASH}D+)?{_UNIT}|{_YEAR}{_DASH}(?:{_YEAR}|DD?{_DASH}))")),
         Alternative(keep=_LABEL, drop=_digits(f"(?:D{{3,4}} D{{4}}|D(?:{_DASH}?D){{5,}})(?: D{{4}})*D*")),
@@ -164,7 +165,7 @@ _LABELLED_NUMBERS = Rule(
 _ONE_DIGIT_REPEATED = "|".join(f"{digit}{{6,}}" for digit in "⓪①②③④⑤⑥⑦⑧⑨")
 _LONG_NUMBERS = Rule(
     _PHONES.name,
-    _NUMBER_HINT,
+    _digits(f"D{_NEXT_DIGIT}{{7}}"),
     [
         Alternative(drop=_digits(f"D{{17}}[Xx]|D{{6}}{_DASH}[①②③④⑤⑥⑦⑧]D{{6}}")),  # Chinese and Korean IDs
         Alternative(
@@ -185,7 +186,7 @@ _LONG_NUMBERS = Rule(
 
 # A rule sees the line as those before it left it: a link may hold an @, and a handle may hold digits.
 RULES = [_MARKUP, _LINKS, _ADDRESSES, _HANDLES, _PHONES, _LABELLED_NUMBERS, _LONG_NUMBERS]
-_ANY_HINT = "|".join(dict.fromkeys(rule.hint for rule in RULES))
+NOISE_HINT = "|".join(rule.hint for rule in RULES)
 # Brackets the text to drop. As a control character, it is white space, and so is not in the line any more.
 _MARK = "\x01"
 
@@ -196,12 +197,12 @@ def blank_noise(lines: pl.Series, removed: Counter[str]) -> pl.Series:
     def apply_rules(noisy: pl.Series) -> pl.Series:
         lengths = noisy.str.len_chars()
         # Spaces at the end of a line are an accident of saving, and must not seem to end a handle.
-        noisy = noisy.str.replace_all(f"[{WHITE}--[ ]]", " ").str.strip_chars_end(" ")
+        noisy = noisy.str.replace_all(rf"[{WHITE}--[ \x1b]]", " ").str.strip_chars_end(" ")
         for rule in RULES:
             noisy = rewrite_hinted(noisy, rule.hint, partial(_apply, rule, removed))
         return noisy.str.pad_end(lengths)
 
-    return rewrite_hinted(lines, _ANY_HINT, apply_rules)
+    return rewrite_hinted(lines, NOISE_HINT, apply_rules)
 
 
 def _apply(rule: Rule, removed: Counter[str], lines: pl.Series) -> pl.Series:

@@ -15,7 +15,7 @@ from wne_core.text import folding
 from wne_core.text.codepoints import encode, line_starts, ranges
 from wne_core.text.entities import ENTITY, decode_entities
 from wne_core.text.hints import rewrite_hinted
-from wne_core.text.noise import blank_noise
+from wne_core.text.noise import NOISE_HINT, blank_noise
 from wne_core.text.white import WHITE, collapse_white, is_white
 
 __all__ = ["WHITE", "Normaliser", "is_white"]
@@ -48,6 +48,39 @@ class Normaliser(NamedTuple):
 
     def folded(self, strings: pl.Series) -> pl.Series:
         """The strings in the corpus's Unicode form, spelling and case. White space and noise stay."""
+        return rewrite_hinted(strings, self._folding_hint(), self._folded)
+
+    def words(self, words: pl.Series) -> pl.Series:
+        """Words or queries as they stand in the files: "New York" becomes "New␣York"."""
+        return rewrite_hinted(self.folded(words), WHITE, _with_space_signs)
+
+    def text(self, lines: pl.Series, removed: Counter[str] | None = None) -> np.ndarray:
+        """Lines in the form of ``text.npy``, blank ones included. ``removed`` counts the noise by kind."""
+        codes = encode(self._rewritten(lines, Counter() if removed is None else removed))
+        keep = collapse_white(codes, strip=self.strip_spaces)
+        return codes[keep]
+
+    def traced_text(self, lines: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+        """``text``, and for each of its characters the index in ``encode(lines)`` that it came from."""
+        rewritten = self._rewritten(lines, Counter())
+        codes = encode(rewritten)
+        kept = np.flatnonzero(collapse_white(codes, strip=self.strip_spaces))
+        if rewritten is lines:
+            return codes[kept], kept
+        return codes[kept], self._origins(lines, rewritten, line_starts(codes))[kept]
+
+    def _respelt(self, lines: pl.Series) -> pl.Series:
+        """The steps that can move a character to another place in its line."""
+        return self.folded(decode_entities(lines) if self.clean else lines)
+
+    def _rewritten(self, lines: pl.Series, removed: Counter[str]) -> pl.Series:
+        """Every step but the last. Most lines need none of them, and one pass over the text finds the others."""
+        if not self.clean:
+            return self.folded(lines)
+        hint = f"{self._folding_hint()}|{ENTITY}|{NOISE_HINT}"
+        return rewrite_hinted(lines, hint, lambda hinted: blank_noise(self._respelt(hinted), removed))
+
+    def _folded(self, strings: pl.Series) -> pl.Series:
         if self.fold:
             strings = folding.drop_invisible(strings)
         if self.form == "NFC":
@@ -58,36 +91,13 @@ class Normaliser(NamedTuple):
             strings = folding.fold_variants(strings)
         return strings.str.to_lowercase() if self.lower else strings
 
-    def words(self, words: pl.Series) -> pl.Series:
-        """Words or queries as they stand in the files: "New York" becomes "New␣York"."""
-        return rewrite_hinted(self.folded(words), WHITE, _with_space_signs)
+    def _folding_hint(self) -> str:
+        if self.lower or self.form == "NFKC":
+            return "^"  # most lines change
+        return f"{folding.NFC_HINT}|{folding.INVISIBLE}|{folding.VARIANT_HINT}"
 
-    def text(self, lines: pl.Series, removed: Counter[str] | None = None) -> np.ndarray:
-        """Lines in the form of ``text.npy``, blank ones included. ``removed`` counts the noise by kind."""
-        codes = encode(self._blanked(self._respelt(lines), removed))
-        keep = collapse_white(codes, strip=self.strip_spaces)
-        return codes[keep]
-
-    def traced_text(self, lines: pl.Series) -> tuple[np.ndarray, np.ndarray]:
-        """``text``, and for each of its characters the index in ``encode(lines)`` that it came from."""
-        respelt = self._respelt(lines)
-        codes = encode(self._blanked(respelt))
-        kept = np.flatnonzero(collapse_white(codes, strip=self.strip_spaces))
-        if respelt is lines:
-            return codes[kept], kept
-        return codes[kept], self._origins(lines, respelt, line_starts(codes))[kept]
-
-    def _respelt(self, lines: pl.Series) -> pl.Series:
-        """The steps that can move a character to another place in its line."""
-        return self.folded(decode_entities(lines) if self.clean else lines)
-
-    def _blanked(self, lines: pl.Series, removed: Counter[str] | None = None) -> pl.Series:
-        if not self.clean:
-            return lines
-        return blank_noise(lines, Counter() if removed is None else removed)
-
-    def _origins(self, lines: pl.Series, respelt: pl.Series, new_starts: np.ndarray) -> np.ndarray:
-        """For each character of ``encode(respelt)``, whose lines start at ``new_starts``, its index in the original."""
+    def _origins(self, lines: pl.Series, rewritten: pl.Series, new_starts: np.ndarray) -> np.ndarray:
+        """For each character of ``rewritten``, whose lines start at ``new_starts``, its index in ``encode(lines)``."""
         old_lengths = _lengths(lines)
         new_lengths = np.diff(new_starts) - 1
         old_ends = np.cumsum(old_lengths + 1) - 1
@@ -96,7 +106,7 @@ class Normaliser(NamedTuple):
         origins[new_starts[1:] - 1] = old_ends
 
         # A line of the same length as before may still have shrunk in one place and grown in another.
-        changed = np.flatnonzero((lines != respelt).to_numpy())
+        changed = np.flatnonzero((lines != rewritten).to_numpy())
         can_shrink = lines.gather(changed).str.contains(f"{ENTITY}|{_JOINS}|{_JOINING_PAIR}").to_numpy()
         moved = changed[can_shrink | (old_lengths != new_lengths)[changed]]
         if len(moved):
