@@ -26,9 +26,9 @@ class Export(NamedTuple):
     pattern: str
 
 
-_DATE = r"\d{1,4}[-/.年년] ?\d{1,2}[-/.月월] ?\d{1,4}[.日일]?(?: ?[(（]\w+[)）])?"
+_DATE = r"(?:\d{1,4}[-/.年년] ?\d{1,2}[-/.月월] ?\d{1,4}[.日일]?(?: ?[(（]\w+[)）])?|[A-Z][a-z]{2} \d\d?, \d{4})"
 _HALF_DAY = "(?:오전|오후|上午|下午|中午|晚上|凌晨|早上|午前|午後|[AaPp]\\.?[Mm]\\.?|น\\.)"
-_TIME = rf"(?:{_HALF_DAY}\s?)?\d{{1,2}}:\d\d(?::\d\d)?(?:\s?{_HALF_DAY})?"
+_TIME = rf"(?:{_HALF_DAY}\s?)?\d{{1,2}}:\d\d(?::\d\d(?:\.\d+)?Z?)?(?:\s?{_HALF_DAY})?"
 _DATE_AND_TIME = rf"{_DATE}[,T\s]\s*{_TIME}"
 _STAMP = rf"[\[(【]?(?:{_DATE_AND_TIME}|{_TIME})[\])】]?"
 _NAME = r"[^:：，。！？\t]{1,40}"
@@ -50,6 +50,10 @@ _EXPORTS = [
     Export(_CHAT, rf"^{_NAME}[\s(\[【（]{_STAMP}[)）]?\s?[:：](?!\d)", 0.5, _UP_TO_TIME + r"\D*?[:：]"),
     Export(_CHAT, rf"^{_NAME}[\s(\[【（]{_DATE_AND_TIME}[)\]】）]?$", 0.25, r"^.*\d[-/.年]\d.*\d:\d\d.{0,7}$"),
     Export(_CHAT, rf"^{_NAME}[(\[【（](?:{_DATE_AND_TIME}|{_TIME})[)\]】）]", 0.5, _UP_TO_TIME + r".*?[)\]】）]"),
+    Export(_CHAT, rf"^[\[(【]?(?:{_DATE}|1\d{{9}})[\])】,\s]({_NAME})[:：](?!\d)", 0.5, "^[^:：]*[:：]"),
+    Export(_CHAT, rf"^({_NAME})[:：].*\s{_STAMP}$", 0.8, r"^[^:：]*[:：]|\S*\d:\d\d\S*$"),
+    Export(_CHAT, rf"^([^\s\d]\S*)\s+{_STAMP}$", 0.33, r"^\S+\s.{0,5}\d:\d\d.{0,7}$"),
+    Export("a chat export or log, with times", rf"^{_STAMP}$", 0.25, r"^\W?\d[^:]{0,20}:\d\d(?::\d\d)?\W?$"),
     # If nearly every line has a stamp, the message follows it. Otherwise the stamp and the name head the message.
     Export(_CHAT, rf"^{_STAMP}[,\s]+(\S+) \S", 0.8, _UP_TO_TIME + r"\S*\s+\S+"),
     Export("a log, with a time on each line", rf"^{_STAMP}[,\s]", 0.8, _UP_TO_TIME + r"\S*"),
@@ -57,7 +61,7 @@ _EXPORTS = [
     Export("Python's dictionaries, printed", r"^\[?\{'[^']+': .*\}\]?,?$", 0.5, "'text': '(.*?)'[,}]"),
     Export("text with ruby", "[々一-鿿]《[ぁ-ゖァ-ー]+》|［＃[^］]+］", 0.05, "《.*?》|［＃.*?］|｜"),
 ]
-_EXPORT_HINT = re.compile(r"\d:\d\d|\{'|《[ぁ-ー]|［＃")
+_EXPORT_HINT = re.compile(r"(?m)\d:\d\d|^\W?\d{4}|\{'|《[ぁ-ー]|［＃")
 # The code in a page spans lines, so removing the tags would leave it behind.
 _PAGE_WITH_CODE = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html).*<(?:script|style)[^<>]*>[^<\n]*\n")
 _WEB_PAGE = Export("a web page with scripts or styles", "", 0, "<p[^>]*>(.*?)</p>")

@@ -45,7 +45,7 @@ _MARKUP = Rule(
         *(Alternative(drop=f"(?i:<{name}(?: [^<>]*)?>(?:[^<]|<[^s])*?</{name}>)") for name in ("script", "style")),
         Alternative(drop=r"<!--[^<>]*-->|<\?xml[^<>]*>|(?i:<!doctype[^<>]*>|<!\[cdata\[)|\]\]>"),
         Alternative(drop=f"<{_TAG_NAME}(?: +{_TAG_NAME})* +{_TAG_NAME}{_VALUE}(?: *{_TAG_NAME}(?:{_VALUE})?)* */?>"),
-        Alternative(drop=f"</{_TAG_NAME} *>|<{_TAG_NAME} */>|<[a-z][a-z0-9_:]+>|<{_COMMON_TAG} *>"),
+        Alternative(drop=f"</{_TAG_NAME} *>|<{_TAG_NAME} */ *>|<[a-z][a-z0-9_:]+>|<{_COMMON_TAG} *>"),
         Alternative(drop=r"(?i:\[/?(?:[biu]|url|img|color|size|font|quote|align)(?:=[^\[\] ]*)?\])"),  # BBCode
         Alternative(drop=r"\x1b\[[0-9;]*m"),  # a terminal's colours, as in dumps of bulletin boards
     ],
@@ -55,12 +55,13 @@ _MARKUP = Rule(
 _WORD_START = r"(?-u:\b)"
 _HOST_PART = r"[A-Za-z0-9][A-Za-z0-9\-]*"
 _COMMON_DOMAIN = (
-    "(?:com|net|org|edu|gov|info|app|link|site|top|xyz|cn|tw|hk|jp|kr|th|uk|be|cc|co|ee|fm|gd|gg|gl|io|ly|me|ms|to|tv)"
+    "(?:com|net|org|edu|gov|info|app|asia|link|page|shop|site|top|watch|xyz"
+    "|cn|tw|hk|jp|kr|th|uk|am|be|cc|co|ee|fm|gd|gg|gl|io|ly|me|ms|to|tv)"
 )
 _REST_OF_URL = r"(?:[!#-&*-;=?A-Z_a-z~]|@[A-Za-z0-9])*"
 _LINKS = Rule(
     "links",
-    "://|：／／|[wW]{3}[.]|[.][a-z]{2,4}/",
+    "://|：／／|[wW]{3}[.]|[.][a-z]{2,5}/",
     [
         Alternative(drop=f"(?i:h?ttps?|ftp)://[A-Za-z0-9]{_REST_OF_URL}"),  # forums drop the h to avoid a live link
         Alternative(drop="ｈ?ｔｔｐｓ?：／／[＃％＆－-９＝Ａ-Ｚ＿ａ-ｚ～]+"),
@@ -119,21 +120,24 @@ def _digits(pattern: str) -> str:
 
 # Numbers. The last alternative of each rule keeps a run of digits, so that no match starts inside one.
 _DASH = "[-‐‑–—−ー－]"
-_GAP = f"(?: ?{_DASH} ?|[ .．]|[)）] ?{_DASH}?|[(（])"
+_GAP = f"(?: ?{_DASH} ?|[ .．・_]|[)）] ?{_DASH}?|[(（])"
 _UNIT = (
     " ?(?:[元圆圓円块塊万萬亿億人名个個件次台部条條股吨噸米年字票倍分秒点點回位원명개회번점년%％]"
     "|美元|美金|日元|欧元|港|韩元|平方|公里|ドル|달러|บาท|คน|(?i:km|kg|rmb|usd|yen|won))"
 )
 _YEAR = "(?:①⑨|②⓪)DD"
 _MONTH_AND_DAY = "(?:⓪D|①[⓪①②])[⓪①②③]D"
-_NEXT_DIGIT = "(?:[-‐‑–—−ー－ .．()（）]{0,4}D)"
+_ROUND_IN_A_ROW = "[D--⓪]DD⓪(?: [D--⓪]DD⓪){2,}"  # prices or models: 4060 4070 4080
+_LAST = "(?:[^D]|$)"  # no digit follows
+_NEXT_DIGIT = "(?:[-‐‑–—−ー－ .．・_()（）]{0,4}D)"
 _PHONES = Rule(
     "phone, account and ID numbers",
     _digits(f"D{_NEXT_DIGIT}{{8}}|D.{{0,3}}[*]{{4}}"),
     [
         Alternative(keep=_digits(f"D{{1,5}}⓪{{6,}}{_UNIT}")),  # 15000000000元
         Alternative(keep=_digits("D{12,}")),  # too long for a phone, and left to the last rule
-        Alternative(drop=_digits("[③④⑤⑥]DDD(?: DDD[D--⓪]| DD[D--⓪]D)(?: D{4}){2}(?: D{1,3})?")),  # a bank card
+        Alternative(keep=_digits(_ROUND_IN_A_ROW)),
+        Alternative(drop=_digits("[③④⑤⑥]DDD(?: D{4}){3}(?: D{1,3})?")),  # a bank card
         Alternative(keep=_digits(f"{_YEAR}(?:{_DASH}|[.．])DD?(?:{_DASH}|[.．])DD? ")),  # a date, then another number
         Alternative(drop=_digits(f"(?:[+＋]|⓪⓪)[D--⓪](?:(?: ?[(（]|[)）] ?|{_DASH}| )?D){{8,13}}D*")),  # international
         Alternative(drop=_digits(f"(?:⑧⑥{_GAP}?)?①[③④⑤⑥⑦⑧⑨]D{_GAP}?(?:D{{4}}|[*]{{4}}){_GAP}?D{{4,}}[Xx]?")),  # China
@@ -169,23 +173,34 @@ _LONG_NUMBERS = Rule(
     [
         Alternative(drop=_digits(f"D{{17}}[Xx]|D{{6}}{_DASH}[①②③④⑤⑥⑦⑧]D{{6}}")),  # Chinese and Korean IDs
         Alternative(
-            keep=_digits(f"D{{0,2}}(?:{_ONE_DIGIT_REPEATED})D{{0,3}}")
+            keep=_digits(f"②?(?:{_ONE_DIGIT_REPEATED})D{{0,3}}{_LAST}")
         ),  # laughter or applause: 2333333, 5555555
         Alternative(keep=_digits(f"[$＄¥￥₩฿€£] ?D+|D{{1,12}}{_UNIT}|D{{1,12}}[.．]D+")),  # amounts
+        Alternative(keep=_digits(f"D{{1,8}}⓪{{4,}}{_LAST}|{_ROUND_IN_A_ROW}")),
+        Alternative(keep=_digits(f"{_YEAR}{_MONTH_AND_DAY}{_DASH}{_YEAR}{_MONTH_AND_DAY}")),
         Alternative(keep=_digits(f"{_YEAR}(?:(?:{_DASH}| ){_YEAR})+|{_YEAR}{_DASH}DD?{_DASH}DD?")),  # years and dates
+        Alternative(drop=_digits(f"①[⑤⑥⑧](?:④④|⑥⑥|⑦⑦|⑧⑧|⑨⑨){_DASH}(?:[D--①]D|①[⓪①②③④])DD")),  # Korea's service lines
         Alternative(keep=_digits(f"[D--⓪]D*⓪⓪(?:(?:{_DASH}| )D+⓪⓪)+")),  # round prices in a row
         Alternative(keep=_digits(f"(?:D{{1,6}}{_DASH}D{{1,6}}|DD?(?:{_DASH}DD?)+)(?:[^D{_DASH}]|$)")),  # ranges, scores
         Alternative(drop=_digits(f"D(?:{_DASH}?D){{9,}}|D{{9}}")),
         Alternative(drop=_digits("D{4}(?: D{4}){2,}(?: D{1,3})?|D D{4} D{5} DD D")),  # cards, and Thai IDs
         # Eight digits are a local phone number, unless they are a date, a round amount or part of a model's name.
-        Alternative(keep=_digits(f"{_YEAR}{_MONTH_AND_DAY}|D{{5}}⓪⓪⓪|[A-Za-z]-?D{{8}}(?:[^D]|$)")),
+        Alternative(keep=_digits(f"{_YEAR}{_MONTH_AND_DAY}|D{{5}}⓪⓪⓪|[A-Za-z]-?D{{8}}{_LAST}")),
         Alternative(drop=_digits("D{8}")),
         Alternative(keep=_digits("D+")),
     ],
 )
 
+# The name of an account that has no @, where it is introduced as one.
+_ACCOUNT_LABEL = "(?:(?:微信|[vVwW][xX])(?:号[:：]?|[:：])|(?:LINE|[Ll]ine|카톡|라인) ?(?:ID|[Ii]d|아이디) ?[:：]) ?"
+_ACCOUNT_NAMES = Rule(
+    _HANDLES.name,
+    f"{_ACCOUNT_LABEL}[A-Za-z]|wxid_",
+    [Alternative(keep=_ACCOUNT_LABEL, drop=r"[A-Za-z][A-Za-z0-9_.\-]{3,}"), Alternative(drop="wxid_[a-z0-9]+")],
+)
+
 # A rule sees the line as those before it left it: a link may hold an @, and a handle may hold digits.
-RULES = [_MARKUP, _LINKS, _ADDRESSES, _HANDLES, _PHONES, _LABELLED_NUMBERS, _LONG_NUMBERS]
+RULES = [_MARKUP, _LINKS, _ADDRESSES, _HANDLES, _ACCOUNT_NAMES, _PHONES, _LABELLED_NUMBERS, _LONG_NUMBERS]
 NOISE_HINT = "|".join(rule.hint for rule in RULES)
 # Brackets the text to drop. As a control character, it is white space, and so is not in the line any more.
 _MARK = "\x01"
