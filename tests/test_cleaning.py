@@ -1,6 +1,7 @@
 """Cleaning takes out what is noise or someone's own, and nothing else. Folding joins spellings that look the same."""
 
 import unicodedata
+from collections import Counter
 
 import numpy as np
 import polars as pl
@@ -118,6 +119,10 @@ def test_variants_are_folded_in_text_and_in_words(variant, usual, form):
     assert cleaned(variant, Normaliser()) == variant
 
 
+def test_words_keep_their_inner_spaces_and_none_becomes_empty():
+    assert DEFAULT.words(pl.Series([" New  York ", "\u3000", "\u200e", ""])).to_list() == ["New␣York", "␣", "␣", ""]
+
+
 def test_nfkc_spares_what_it_would_damage():
     normaliser = Normaliser("NFKC", fold=True)
     assert cleaned("ㅋㅋㅠㅠあ゛(´・ω・`)ทำ(￣▽￣)ｶﾞＡ(ﾟ∀ﾟ)", normaliser) == "ㅋㅋㅠㅠあ゛(´・ω・`)ทำ(￣▽￣)ガA(゜∀゜)"
@@ -180,7 +185,7 @@ def test_tracing_and_batching_change_no_text(batch, normaliser):
 @quick
 @given(st.lists(lines, min_size=1, max_size=20))
 def test_no_text_is_lost_but_what_a_pattern_names(batch):
-    blanked = noise.blank_noise(pl.Series(batch), noise.Counter())
+    blanked = noise.blank_noise(pl.Series(batch), Counter())
     for line, result in zip(batch, blanked, strict=True):
         lost = "".join(old for old, new in zip(line, result, strict=True) if new != old)
         assert all(new in (old, " ") for old, new in zip(line, result, strict=True))

@@ -10,7 +10,7 @@ import pytest
 from helpers import POSTS, codes, column, pipeline, refused, text_of, wne, written
 from xopen import xopen
 
-from wne_core.text.normaliser import WHITE, is_white
+from wne_core.text.white import is_white
 
 LINES = ['今天 天气 "不错", 对吧', "がんばって", "한국어 문장", "ภาษาไทย 😀"]
 CLEAN = "".join(f"{line}\n" for line in LINES)
@@ -44,9 +44,10 @@ def test_the_way_a_file_was_saved_changes_nothing(content, tmp_path):
     assert counted(tmp_path, "corpus.txt", content) == EXPECTED
 
 
-def test_both_definitions_of_white_space_agree():
+def test_white_space_is_unicodes_and_the_controls():
+    unicode_white = r"[\s\p{Cc}\u200b\ufeff␣]"
     characters = [chr(code) for code in range(0x11000) if code != 10 and not 0xD800 <= code < 0xE000]
-    assert is_white(codes(characters)).tolist() == pl.Series(characters).str.contains(WHITE).to_list()
+    assert is_white(codes(characters)).tolist() == pl.Series(characters).str.contains(unicode_white).to_list()
 
 
 @pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])

@@ -52,7 +52,10 @@ class Normaliser(NamedTuple):
 
     def words(self, words: pl.Series) -> pl.Series:
         """Words or queries as they stand in the files: "New York" becomes "New␣York"."""
-        return rewrite_hinted(self.folded(words), WHITE, _with_space_signs)
+        folded = self.folded(words)
+        if folded is not words:  # a word of invisible characters alone has become empty, and counts as white space
+            folded = folded.set((folded == "") & (words != ""), " ")
+        return rewrite_hinted(folded, WHITE, _with_space_signs)
 
     def text(self, lines: pl.Series, removed: Counter[str] | None = None) -> np.ndarray:
         """Lines in the form of ``text.npy``, blank ones included. ``removed`` counts the noise by kind."""
