@@ -1,15 +1,12 @@
-"""Exports, each with its real consumer."""
+"""Exports of vectors, each with its real consumer. test_dictionaries.py has the user dictionaries."""
 
-import importlib
-import json
-import subprocess
-import sys
-from pathlib import Path
+import gzip
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
-from helpers import column, refused, rows, wne, written
+from helpers import column, refused, rows, wne
 
 import wne_core
 from wne_core.formats.word2vec import read_word2vec
@@ -17,20 +14,19 @@ from wne_core.use.word_vectors import WordVectors
 from wne_core.workspace.folder import Folder
 
 
-@pytest.mark.parametrize(("kind", "name"), [("word2vec", "v.txt"), ("word2vec-binary", "v.bin")])
-def test_gensim_loads_the_same_numbers(kind, name, work):
-    from gensim.models import KeyedVectors
-
-    wne(work, "export", "--format", kind, "--output", work / name)
-    loaded, model = (
-        KeyedVectors.load_word2vec_format(work / name, binary=kind != "word2vec"),
-        WordVectors.of(Folder(work)),
-    )
+@pytest.mark.parametrize("name", ["v.txt", "v.bin", "v.txt.gz", "v.bin.gz"])
+def test_gensim_loads_the_same_numbers_in_the_format_that_the_name_says(name, work):
+    keyed_vectors = pytest.importorskip("gensim.models").KeyedVectors
+    binary = ".bin" in name
+    wne(work, "export", "--output", work / name)
+    loaded = keyed_vectors.load_word2vec_format(work / name, binary=binary)
+    model = WordVectors.of(Folder(work))
     assert sorted(loaded.index_to_key) == sorted(model.words)
     assert np.array_equal(loaded[model.words.to_list()], model.vectors)
-    counts = model.labels["count"].to_numpy()[model.rows(pl.Series(loaded.index_to_key))]
-    assert (np.diff(counts) <= 0).all()
-    loaded.save_word2vec_format(str(work / name), binary=kind != "word2vec")
+    count_of = {row["word"]: int(row["count"]) for row in rows(work / "vectors.tsv")}
+    assert (np.diff([count_of[word] for word in loaded.index_to_key]) <= 0).all()
+
+    loaded.save_word2vec_format(str(work / name), binary=binary)
     words, vectors = read_word2vec(work / name)
     assert np.array_equal(vectors, loaded[words.to_list()]) and len(words) == len(model)
 
@@ -38,94 +34,48 @@ def test_gensim_loads_the_same_numbers(kind, name, work):
 def test_the_projector_files_and_the_filters(work):
     assert wne_core.export(work, work / "p.tsv", "projector", top=5, min_count=50, match=r"^\p{Han}{2}$") == 5
     vocab = [row for row in rows(work / "vocab.tsv") if len(row["word"]) == 2 and row["word"].isalpha()]
-    words, model = column(work / "p.metadata.tsv"), WordVectors.of(Folder(work))
+    words = column(work / "p.metadata.tsv")
+    model = WordVectors.of(Folder(work))
     assert set(words) == {row["word"] for row in vocab[:5]}
     assert np.array_equal(np.loadtxt(work / "p.tsv", np.float32), [model[word] for word in words])
     assert wne_core.export(work, work / "few.txt", only_words=True) < len(model) / 2
     assert "regular expression" in refused(work, "export", "--output", work / "x", "--match", "[")
 
 
-def exported(work, tool, words):
-    result = wne(
-        work,
-        "export",
-        "--format",
-        tool,
-        "--words",
-        written(work / "words.txt", "\n".join(words)),
-        "--output",
-        work / "user.csv",
-    )
-    return str(work / "user.csv"), result.stderr
+def test_a_csv_has_commas_and_a_header(work):
+    wne(work, "export", "--output", work / "v.csv")
+    table = pl.read_csv(work / "v.csv", schema_overrides={"word": pl.String})
+    model = WordVectors.of(Folder(work))
+    assert len(table) == len(model)
+    assert np.array_equal(table.drop("word").to_numpy().astype(np.float32), [model[word] for word in table["word"]])
 
 
-def test_jieba_keeps_an_exported_word_whole(work):
-    import jieba
-
-    tokenizer, sentence = jieba.Tokenizer(), "这家的螺蛳粉绝绝子"
-    assert "绝绝子" not in tokenizer.lcut(sentence)
-    path, summary = exported(work, "jieba", ["绝绝子", "[捂脸]", "New York"])
-    tokenizer.load_userdict(path)
-    assert "绝绝子" in tokenizer.lcut(sentence) and "skipped 2" in summary
-
-
-def test_mecab_keeps_an_exported_word_whole(work):
-    import ipadic
-    import MeCab
-
-    sentence, words = "今日は推し活で激おこ(^ω,^)", ["推し活", "激おこ", "(^ω,^)"]
-    assert not set(words) & set(MeCab.Tagger(f"{ipadic.MECAB_ARGS} -Owakati").parse(sentence).split())
-    # The packaged dictionary lacks the sources that the compiler looks for; it needs them only for empty ids.
-    sources = work / "ipadic"
-    sources.mkdir()
-    for file in Path(ipadic.DICDIR).iterdir():
-        (sources / file.name).symlink_to(file)
-    build = [
-        Path(sys.executable).with_name("fugashi-build-dict"),
-        "-d",
-        sources,
-        "-u",
-        work / "user.dic",
-        "-f",
-        "utf8",
-        "-t",
-        "utf8",
-    ]
-    subprocess.run([*build, exported(work, "mecab", words)[0]], check=True, capture_output=True)
-    assert set(words) <= set(
-        MeCab.Tagger(f'{ipadic.MECAB_ARGS} -Owakati -u "{work / "user.dic"}"').parse(sentence).split()
-    )
+def test_stdout_and_compressed_files_hold_what_a_plain_file_does(work):
+    for options in (["--format", "word2vec-binary", "--top", 9], ["--format", "ik"], ["--format", "projector"]):
+        wne(work, "export", *options, "--output", work / "plain.out")
+        wne(work, "export", *options, "--output", work / "packed.out.gz")
+        plain = (work / "plain.out").read_bytes()
+        assert gzip.decompress((work / "packed.out.gz").read_bytes()) == plain
+        if "projector" not in options:
+            assert wne(work, "export", *options, "--output", "-").stdout_bytes == plain
+    assert gzip.decompress((work / "packed.metadata.tsv.gz").read_bytes()) == (work / "plain.metadata.tsv").read_bytes()
 
 
-def test_sudachi_keeps_an_exported_word_whole(work):
-    import sudachipy
-
-    def cut(**settings):
-        tokenizer = sudachipy.Dictionary(config=json.dumps(settings), dict="small").tokenizer()
-        return {token.surface() for token in tokenizer.tokenize("今日は推し活でＶ系バンド(^,^)")}
-
-    words, system = (
-        ["推し活", "Ｖ系バンド", "(^,^)"],
-        Path(importlib.import_module("sudachidict_small").__file__).parent,
-    )
-    assert not set(words) & cut()
-    build = [
-        Path(sys.executable).with_name("sudachipy"),
-        "ubuild",
-        "-s",
-        system / "resources" / "system.dic",
-        "-o",
-        work / "user.dic",
-    ]
-    subprocess.run([*build, exported(work, "sudachi", words)[0]], check=True, capture_output=True)
-    assert set(words) <= cut(userDict=[str(work / "user.dic")])
+@pytest.mark.parametrize(
+    ("kind", "name"),
+    [("projector", "-"), ("projector", "v.csv"), ("word2vec-binary", "v.csv"), ("word2vec", "v.xlsx"), ("ik", "u.bin")],
+)
+def test_a_name_that_contradicts_the_format_is_refused(kind, name, work, monkeypatch):
+    monkeypatch.chdir(work)
+    assert name in refused(work, "export", "--format", kind, "--output", name)
 
 
-def test_kiwi_keeps_an_exported_word_whole(work):
-    from kiwipiepy import Kiwi
-
-    kiwi, sentence = Kiwi(load_default_dict=False), "이 영화는 핵꿀잼영화다"
-    assert "핵꿀잼영화" not in [token.form for token in kiwi.tokenize(sentence)]
-    path, summary = exported(work, "kiwi", ["핵꿀잼영화", "#태그", "달러$"])
-    assert kiwi.load_user_dictionary(path) == 1 and "skipped 2" in summary
-    assert "핵꿀잼영화" in [token.form for token in kiwi.tokenize(sentence)]
+def test_a_frame_gives_its_words_and_not_its_column_names(work):
+    for frame in (
+        pd.DataFrame({"term": ["螺蛳粉", "飞盘"]}),
+        pd.DataFrame({"count": [3, 4], "word": ["螺蛳粉", "飞盘"]}),
+    ):
+        assert wne_core.export(work, work / "user.txt", "ik", words=frame) == 2
+        assert (work / "user.txt").read_text(encoding="utf-8") == "螺蛳粉\n飞盘\n"
+    with pytest.raises(wne_core.WneError, match="2 columns"):
+        wne_core.export(work, work / "user.txt", "ik", words=pd.DataFrame({"a": ["飞盘"], "b": ["社恐"]}))

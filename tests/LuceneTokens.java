@@ -1,0 +1,45 @@
+import java.io.Reader;
+import java.io.StringReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.ja.JapaneseTokenizer;
+import org.apache.lucene.analysis.ko.KoreanTokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.util.AttributeFactory;
+
+/** Usage: kuromoji|nori DICTIONARY TEXT. Prints each line's tokens with tabs between them, as term/tag[/reading]. */
+public class LuceneTokens {
+    public static void main(String[] arguments) throws Exception {
+        boolean japanese = arguments[0].equals("kuromoji");
+        Reader entries = Files.newBufferedReader(Path.of(arguments[1]));
+        Tokenizer tokenizer = japanese
+            ? new JapaneseTokenizer(
+                org.apache.lucene.analysis.ja.dict.UserDictionary.open(entries), false, JapaneseTokenizer.Mode.NORMAL)
+            : new KoreanTokenizer(
+                AttributeFactory.DEFAULT_ATTRIBUTE_FACTORY,
+                org.apache.lucene.analysis.ko.dict.UserDictionary.open(entries),
+                KoreanTokenizer.DecompoundMode.NONE, false, false);
+        for (String line : Files.readAllLines(Path.of(arguments[2]))) {
+            tokenizer.setReader(new StringReader(line));
+            tokenizer.reset();
+            while (tokenizer.incrementToken()) {
+                String label = japanese ? japaneseLabel(tokenizer) : koreanLabel(tokenizer);
+                System.out.print(tokenizer.getAttribute(CharTermAttribute.class) + "/" + label + "\t");
+            }
+            System.out.println();
+            tokenizer.close();
+        }
+    }
+
+    static String japaneseLabel(Tokenizer tokenizer) {
+        var tag = tokenizer.getAttribute(org.apache.lucene.analysis.ja.tokenattributes.PartOfSpeechAttribute.class);
+        var reading = tokenizer.getAttribute(org.apache.lucene.analysis.ja.tokenattributes.ReadingAttribute.class);
+        return tag.getPartOfSpeech() + "/" + reading.getReading();
+    }
+
+    static String koreanLabel(Tokenizer tokenizer) {
+        var tag = tokenizer.getAttribute(org.apache.lucene.analysis.ko.tokenattributes.PartOfSpeechAttribute.class);
+        return tag.getLeftPOS().toString();
+    }
+}
