@@ -50,8 +50,12 @@ def train_boundary(
         window=window,
         hard=hard,
     )
-    labelled = summary.labelled_characters
-    summarise(job, f"learnt from {labelled:,} labelled characters" if labelled else "learnt from raw text alone")
+    source = f"{summary.labelled_characters:,} labelled characters" if summary.labelled_characters else "raw text"
+    if summary.used_dictionary:
+        source += " and the known words"
+    elif not summary.labelled_characters:
+        source += " alone"
+    summarise(job, f"learnt from {source}")
     glimpse("first words", summary.first_words)
 
 

@@ -10,12 +10,23 @@ import pytest
 from helpers import POSTS, SAMPLES, codes, column, pipeline, random_text, refused, score, spans, text_of, wne, written
 
 from wne_core.boundaries.entropy import add_entropies, entropy_cuts, log_frequencies
+from wne_core.boundaries.estimation import CountTotals, correct_by_labels, estimate, node_evidence
 from wne_core.boundaries.features import feature_values, weighted_sums
+from wne_core.boundaries.fitting import RegressionFitter, examples_at
 from wne_core.boundaries.labels import attested
-from wne_core.boundaries.predictor import evidence_of, read
-from wne_core.boundaries.rules import CUT, JOIN
-from wne_core.boundaries.word_model import FIRST, LAST, MIDDLE, SINGLE, Totals, WordModel, posterior, tally
-from wne_core.ngrams.counts import Counts
+from wne_core.boundaries.lookup import look_up, ngram_statistics
+from wne_core.boundaries.regression import predict
+from wne_core.boundaries.rules import CUT, FREE, JOIN
+from wne_core.boundaries.word_model import (
+    COUNT_UNIT,
+    FIRST,
+    LAST,
+    MIDDLE,
+    SINGLE,
+    WordModel,
+    expected_counts,
+    forward_backward,
+)
 from wne_core.ngrams.trie import TrieBuilder, spell
 from wne_core.text.codepoints import to_string
 from wne_core.text.segmented import Segmented
@@ -28,10 +39,11 @@ def learnt(text, pool, window=3, extended=True):
     counted = Counter(word for word, *_ in spans(text, 16))
     listed, builder = {word: count for word, count in counted.items() if count > 1}, TrieBuilder()
     nodes = builder.add(pl.Series(list(listed)))
-    counts = Counts(builder.trie, np.zeros(builder.size, np.float32))
-    counts.frequency[nodes] = list(listed.values())
-    evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=extended)
-    return evidence, add_entropies(counts, evidence.statistics, pool), counted
+    frequency = np.zeros(builder.size, np.float32)
+    frequency[nodes] = list(listed.values())
+    values = log_frequencies(frequency, pool)
+    nvbe = add_entropies(builder.trie, frequency, values, pool)
+    return ngram_statistics(builder.trie, values, len(text), window, extended=extended), nvbe, counted
 
 
 def segmentations(size):
@@ -43,14 +55,14 @@ def segmentations(size):
 @seeds
 def test_association_strengths(seed, pool):
     text = random_text(seed)
-    evidence, _, counted = learnt(text, pool, extended=False)
-    table, gaps, n = read(evidence, codes(text)).table, np.arange(3, len(text) - 3), len(text)
+    statistics, _, counted = learnt(text, pool, extended=False)
+    table, gaps, n = look_up(statistics, codes(text)).table, np.arange(3, len(text) - 3), len(text)
 
     def association(a, b):
         return math.log(counted.get(a + b, 1) / n) - math.log(counted.get(a, 1) * counted.get(b, 1) / n**2)
 
     expected = [[association(text[g - a : g], text[g : g + b]) for a in (1, 2, 3) for b in (1, 2, 3)] for g in gaps]
-    assert feature_values(evidence.features, table, evidence.statistics, gaps) == pytest.approx(
+    assert feature_values(statistics.features, table, statistics.values, gaps) == pytest.approx(
         np.array(expected), abs=1e-4
     )
 
@@ -58,67 +70,67 @@ def test_association_strengths(seed, pool):
 @seeds
 def test_prediction_needs_no_feature_matrix(seed, pool):
     text = random_text(seed)
-    evidence = learnt(text, pool)[0]
+    statistics = learnt(text, pool)[0]
     table, weights = (
-        read(evidence, codes(text)).table,
-        np.random.default_rng(seed).normal(size=len(evidence.features.names)),
+        look_up(statistics, codes(text)).table,
+        np.random.default_rng(seed).normal(size=len(statistics.features.names)),
     )
-    expected = feature_values(evidence.features, table, evidence.statistics, np.arange(len(text))) @ weights
-    assert weighted_sums(evidence.features, weights, table, evidence.statistics) == pytest.approx(expected, abs=1e-3)
+    expected = feature_values(statistics.features, table, statistics.values, np.arange(len(text))) @ weights
+    assert weighted_sums(statistics.features, weights, table, statistics.values) == pytest.approx(expected, abs=1e-3)
 
 
 @seeds
 def test_branching_entropy_counts_each_separator_as_distinct(seed, pool):
     text = random_text(seed, alphabet="aabc，\n")
-    evidence = learnt(text, pool)[0]
-    for node, word in enumerate(spell(evidence.trie, np.arange(1, len(evidence.statistics))), 1):
+    statistics = learnt(text, pool)[0]
+    for node, word in enumerate(spell(statistics.trie, np.arange(1, len(statistics.values))), 1):
         places = [i for i in range(len(text)) if text.startswith(word, i)]
         for side, offset in ((1, -1), (2, len(word))):
             seen = Counter(i if text[i + offset] in "，\n" else text[i + offset] for i in places)
             expected = -sum(c / len(places) * math.log(c / len(places)) for c in seen.values())
-            assert evidence.statistics[node, side] == pytest.approx(expected, abs=1e-3)
+            assert statistics.values[node, side] == pytest.approx(expected, abs=1e-3)
 
 
 @seeds
 def test_entropy_cuts_are_the_best_segmentation(seed, pool):
     corpus = random_text(seed, 2000, "一二三四\n")
-    (evidence, autonomy, _), line = learnt(corpus, pool), max(corpus.split(), key=len)[:9] + "\n"
-    reading = read(evidence, codes(line))
+    (statistics, nvbe, _), line = learnt(corpus, pool), max(corpus.split(), key=len)[:9] + "\n"
+    lookup = look_up(statistics, codes(line))
 
     def total(words):
-        nodes = [reading.table[j - i - 1, i] for i, j in words]
+        nodes = [lookup.table[j - i - 1, i] for i, j in words]
         usable = all(node and j - i <= 8 for node, (i, j) in zip(nodes, words, strict=True))
-        return sum((j - i) * autonomy[node] for node, (i, j) in zip(nodes, words, strict=True)) if usable else -math.inf
+        return sum((j - i) * nvbe[node] for node, (i, j) in zip(nodes, words, strict=True)) if usable else -math.inf
 
-    found = list(itertools.pairwise(np.flatnonzero(entropy_cuts(reading.table, reading.gaps, autonomy))))
+    found = list(itertools.pairwise(np.flatnonzero(entropy_cuts(lookup.table, lookup.rulings, nvbe))))
     assert total(found) == pytest.approx(max(map(total, segmentations(9))), abs=1e-4)
 
 
 @seeds
 def test_forward_backward_equals_the_sum_over_all_segmentations(seed, pool):
     corpus, random = random_text(seed, 500, "一二三\n"), np.random.default_rng(seed)
-    (evidence, autonomy, _), line = learnt(corpus, pool), max(corpus.split(), key=len)[:8] + "\n"
-    reading, q = read(evidence, codes(line)), np.array([1, *random.uniform(0.2, 0.7, 7), 1], np.float32)
-    lexicon, spelling = (random.uniform(0.01, 1, shape).astype(np.float32) for shape in (len(autonomy), (4, 4)))
+    (statistics, nvbe, _), line = learnt(corpus, pool), max(corpus.split(), key=len)[:8] + "\n"
+    lookup, q = look_up(statistics, codes(line)), np.array([1, *random.uniform(0.2, 0.7, 7), 1], np.float32)
+    lexicon, spelling = (random.uniform(0.01, 1, shape).astype(np.float32) for shape in (len(nvbe), (4, 4)))
     model = WordModel(lexicon, 0.3, spelling, random.uniform(0.1, 1, 16))
 
     def weight(i, j):
         places = [SINGLE] if j - i == 1 else [FIRST, *[MIDDLE] * (j - i - 2), LAST]
-        h = model.lengths[j - i - 1] * math.prod(spelling[reading.letters[i:j], places])
-        return (lexicon[reading.table[j - i - 1, i]] + 0.3 * h) ** 0.5 * h**0.75 * q[j] * math.prod(1 - q[i + 1 : j])
+        h = model.lengths[j - i - 1] * math.prod(spelling[lookup.letters[i:j], places])
+        return (lexicon[lookup.table[j - i - 1, i]] + 0.3 * h) ** 0.5 * h**0.75 * q[j] * math.prod(1 - q[i + 1 : j])
 
     shares = Counter()
     for words in segmentations(8):
         shares.update(dict.fromkeys([*words, "all"], math.prod(weight(*word) for word in words)))
-    whole, result = shares.pop("all"), posterior(model, reading, q)
+    whole, result = shares.pop("all"), forward_backward(model, lookup, q)
     assert result.boundary[:8] == pytest.approx(
         [sum(s for (i, _), s in shares.items() if i == g) / whole for g in range(8)], abs=1e-3
     )
-    totals = Totals(evidence, autonomy, np.zeros(len(autonomy), np.int64))
-    totals.add(tally(result, reading, slice(0, 9), 4))
-    ewf = np.bincount([reading.table[j - i - 1, i] for i, j in shares], list(shares.values()), len(autonomy)) / whole
-    assert totals.words[1:] / 2**20 == pytest.approx(ewf[1:], abs=0.01)
-    assert totals.spelling.sum() / 2**20 == pytest.approx(8, abs=0.1)
+    totals = CountTotals(statistics, 1.0, pool)
+    totals.add(expected_counts(result, lookup, slice(0, 9), 4))
+    ewf = np.bincount([lookup.table[j - i - 1, i] for i, j in shares], list(shares.values()), len(nvbe)) / whole
+    assert totals.of_nodes[1:] / COUNT_UNIT == pytest.approx(ewf[1:], abs=0.01)
+    assert totals.spelling.sum() / COUNT_UNIT == pytest.approx(8, abs=0.1)
 
 
 @pytest.mark.parametrize(
@@ -127,19 +139,85 @@ def test_forward_backward_equals_the_sum_over_all_segmentations(seed, pool):
         "好|[哈哈]|[泪]|，|好",
         "好|(^_^)|好|\\(^o^)/|好|T_T|好|→_→|好|:)|好",
         "《|红楼梦|》|（|记者|）|(|1|)",
+        "2024-05-06|，|-4.5%|，|+3|，|3|-|5|，|5月|-|6月|，|XR|-|7|，|X200Pro|。",
         "3.5%|，|1,000|。|12:30|……|！！！|”",
         "👨‍👩‍👧|👍🏻|❤️|🇨🇳|🇯🇵|😂|😂|1️⃣|。",
     ],
 )
 def test_rules_keep_units_whole_and_cut_at_punctuation(units, pool):
     line = units.replace("|", "") + "\n"
-    gaps = read(learnt(line * 3, pool)[0], codes(line)).gaps
+    gaps = look_up(learnt(line * 3, pool)[0], codes(line)).rulings
     assert "|".join(to_string(part) for part in np.split(codes(line[:-1]), np.flatnonzero(gaps == CUT)[1:-1])) == units
 
 
 def test_an_emoticon_must_recur_and_letters_hold_together(pool):
-    gaps = read(learnt("天气天气\n", pool)[0], codes("[天气]abcショーเก่า\n")).gaps
+    gaps = look_up(learnt("天气天气\n", pool)[0], codes("[天气]abcショーเก่า\n")).rulings
     assert gaps[[1, 3]].tolist() == [CUT, CUT] and (gaps[[5, 6, 8, 9, 11, 12, 13]] == JOIN).all()
+
+
+@pytest.mark.parametrize(
+    "word", ["ខ្មែ", "န္တ", "ကား", "ຈະ", "ກັນ", "क्ष", "人々", "すゞ", "ㅆㅡㄹㅔㄱㅣ", "ㅇㅏㄴㄴㅕㅇ", "X200Pro", "MP3"]
+)
+def test_no_model_may_cut_a_cluster_a_spelt_out_word_or_a_model_number(word, pool):
+    rulings = look_up(learnt("天气天气\n", pool)[0], codes(f"天{word}天\n")).rulings
+    assert rulings[1 : len(word) + 2].tolist() == [FREE, *[JOIN] * (len(word) - 1), FREE]
+
+
+def test_laughter_and_tears_are_no_spelt_out_word(pool):
+    assert look_up(learnt("天气天气\n", pool)[0], codes("ㅋㅋㅠㅠㅋㅋ\n")).rulings[[2, 4]].tolist() == [FREE, FREE]
+
+
+@seeds
+def test_nvbe_is_the_variation_of_the_entropies_less_its_mean(seed, pool):
+    statistics, nvbe, _ = learnt(random_text(seed, alphabet="aabc，\n"), pool)
+    words = spell(statistics.trie, np.arange(len(nvbe))).to_list()
+    left, right = (dict(zip(words, statistics.values[:, side].tolist(), strict=True)) for side in (1, 2))
+    variation = {word: left[word] - left[word[1:]] + right[word] - right[word[:-1]] for word in words[1:]}
+    for node, word in enumerate(words[1:], 1):
+        peers = [variation[w] for w in variation if len(w) == min(len(word), 8) and left[w] + right[w] > 0]
+        expected = variation[word] - (sum(peers) / len(peers) if peers else 0)
+        never_branches = len(word) > 1 and left[word] + left[word[1:]] == 0
+        assert nvbe[node] == pytest.approx(-1e4 if never_branches else expected, abs=1e-3)
+
+
+@seeds
+def test_word_weights_follow_their_formula(seed, pool):
+    statistics, nvbe, counted = learnt(random_text(seed), pool)
+    words = spell(statistics.trie, np.arange(len(nvbe))).to_list()
+    ewf = np.random.default_rng(seed).choice([0, 0.25, 0.5], len(words)) * [counted[word] for word in words]
+    totals = CountTotals(statistics, 0.5, pool)
+    totals.of_nodes[:] = ewf * COUNT_UNIT
+    totals.lengths[0] = 500 * COUNT_UNIT
+    model = estimate(node_evidence(statistics, nvbe, totals), totals, 3.0, pool)
+    for node, word in enumerate(words[1:], 1):
+        free = min(max(nvbe[node], -4), 4) if len(word) > 1 else 0
+        n = counted[word] / 2
+        weight = (ewf[node] * (1 - 1 / n) + 0.2 * (n - 1) * (free > 0)) * math.exp(free / 2)
+        assert model.lexicon[node] == pytest.approx(weight * 3.0**2 / 10_500, rel=1e-3, abs=1e-8)
+    assert model.backoff == pytest.approx(10_000 * 3.0**2 / 10_500)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_fit_is_the_minimum_of_the_penalised_log_loss(seed, pool, monkeypatch):
+    monkeypatch.setattr("wne_core.boundaries.fitting._TOLERANCE", 1e-6)
+    monkeypatch.setattr("wne_core.boundaries.lbfgs._MOST_STEPS", 1000)
+    text = random_text(seed, 12_000, "一一二三あいう\n")
+    statistics = learnt(text[:2000] + "\n", pool)[0]
+    lookup, random = look_up(statistics, codes(text)), np.random.default_rng(seed)
+    gaps = np.flatnonzero(lookup.rulings == FREE)
+    labels = random.random(len(gaps)) < np.where(codes(text)[gaps] == ord("あ"), 0.9, 0.3)
+    fitter = RegressionFitter(
+        examples_at(statistics, lookup, gaps), statistics.letter_count, pool, c=2, letter_scale=0.5
+    )
+    regression = fitter.fit(labels)
+    errors = labels - predict(statistics, regression, lookup)[gaps]
+
+    # At the minimum, the errors at a feature's gaps add up to its penalty's slope: 0 for the intercept.
+    assert errors.sum() == pytest.approx(0, abs=0.05)
+    for side, letters in enumerate((lookup.letters[gaps - 1], lookup.letters[gaps])):
+        sums = np.bincount(letters, errors, statistics.letter_count)
+        assert sums == pytest.approx(regression.by_letter[:, side] / (2 * 0.5**2), abs=0.05)
+    assert (labels - errors)[codes(text)[gaps] == ord("あ")].mean() == pytest.approx(0.9, abs=0.03)
 
 
 def test_the_saved_model_repeats_boundary_npy(trained):
@@ -162,12 +240,12 @@ def test_labelled_words_are_counted_beside_their_strings(seed, pool):
 
 
 def test_labels_raise_their_words_and_lower_their_phrases(pool):
-    evidence, autonomy, _ = learnt("abab\n" * 5, pool)
-    totals = Totals(evidence, autonomy, np.zeros(len(autonomy), np.int64))
-    nodes = np.array([spell(evidence.trie, np.arange(len(autonomy))).index_of(word) for word in ("ab", "abab", "a")])
-    totals.words[nodes] = np.array([5, 2.5, 5]) * 2**20  # each is a word in half of its occurrences
-    model = WordModel(np.ones(len(autonomy), np.float32), 1.0, None, None)
-    totals.correct(model, nodes, np.array([2, 2, 2]), np.array([2, 0, 1]))
+    statistics, nvbe, _ = learnt("abab\n" * 5, pool)
+    totals = CountTotals(statistics, 1.0, pool)
+    nodes = np.array([spell(statistics.trie, np.arange(len(nvbe))).index_of(word) for word in ("ab", "abab", "a")])
+    totals.of_nodes[nodes] = np.array([5, 2.5, 5]) * COUNT_UNIT  # each is a word in half of its occurrences
+    model = WordModel(np.ones(len(nvbe), np.float32), 1.0, None, None)
+    correct_by_labels(model, node_evidence(statistics, nvbe, totals), nodes, np.array([2, 2, 2]), np.array([2, 0, 1]))
     assert model.lexicon[nodes] == pytest.approx([(2.3 / 1.3) ** 4, (0.3 / 1.3) ** 4, 1], rel=1e-4)
 
 

@@ -1,5 +1,6 @@
 """Arbitrary Unicode through the whole pipeline, and ``segment`` keeping every character."""
 
+import contextlib
 import os
 import pty
 import select
@@ -98,14 +99,15 @@ def test_segment_answers_each_line_of_a_pipe_as_it_comes(trained):
 
 def on_terminal(*args):
     main, side = pty.openpty()
-    with subprocess.Popen([WNE, *map(str, args)], stdout=side, stderr=side, env=os.environ | {"TERM": "xterm"}):
+    command = [WNE, *map(str, args)]
+    with subprocess.Popen(command, stdout=side, stderr=side, env=os.environ | {"TERM": "xterm"}) as running:
         os.close(side)
         shown = b""
-        with pytest.raises(OSError):
+        with contextlib.suppress(OSError):  # how Linux reports that the other side has closed
             while chunk := os.read(main, 4096):
                 shown += chunk
-            raise OSError
     os.close(main)
+    assert running.returncode == 0, shown.decode()
     return shown.decode()
 
 

@@ -1,101 +1,150 @@
 """Branching entropy, and the segmentation by its normalised variation (nVBE) of Magistry and Sagot (2012).
 
-Every neighbour that is punctuation, a line edge or too rare to be listed counts as distinct from all others.
+The right entropy of a string is that of the character after it, and the left entropy that of the one before. Every
+neighbour that is punctuation, a line edge or too rare to be listed counts as distinct from all others. For a string w:
+
+    VBE(w) = left(w) - left(w without its first character) + right(w) - right(w without its last character)
+    nVBE(w) = VBE(w) - the mean VBE of the strings of w's length
+
+Entropy falls inside a word and rises at its ends, so a word has a high nVBE.
 """
 
 import numpy as np
 
 from wne_core.boundaries.rules import CUT, JOIN
-from wne_core.ngrams.counts import Counts
 from wne_core.ngrams.trie import Trie, suffix_links
 from wne_core.runtime.jit import kernel
 from wne_core.runtime.pool import Pool
 from wne_core.text.characters import SEPARATOR, traits_of
 from wne_core.text.pieces import slices
 
-LOG_FREQUENCY, LEFT_ENTROPY, RIGHT_ENTROPY = range(3)
-_LONGEST = 8
-_IMPOSSIBLE = -1e4
+# The columns of the statistics, which have a row for each node. The last is there only with a dictionary.
+LOG_FREQUENCY, LEFT_ENTROPY, RIGHT_ENTROPY, IS_KNOWN = range(4)
+# Longer strings are too rare for their entropies to mean much. They share the mean of this length.
+_LONGEST_NVBE = 8
+IMPOSSIBLE_NVBE = -1e4
+# An entropy below this is what rounding leaves of 0.
+_ROUNDING = 1e-4
+_ENDS_IN_SEPARATOR, _STARTS_WITH_SEPARATOR = 1, 2
+_ROWS_PER_TASK = 2**18
 
 
-def log_frequencies(counts: Counts, pool: Pool) -> np.ndarray:
-    """A row of statistics for each node, with its first column filled. A missing n-gram counts as 1."""
-    statistics = pool.zeros((len(counts.frequency), 3), np.float32)
-    np.log(counts.frequency, out=statistics[:, LOG_FREQUENCY], where=counts.frequency > 1)
+def log_frequencies(frequency: np.ndarray, pool: Pool) -> np.ndarray:
+    """Statistics of shape (nodes, 3), with the first column filled. A missing n-gram counts as 1."""
+    statistics = pool.zeros((len(frequency), 3), np.float32)
+    np.log(frequency, out=statistics[:, LOG_FREQUENCY], where=frequency > 1)
     return statistics
 
 
-def add_entropies(counts: Counts, statistics: np.ndarray, pool: Pool) -> np.ndarray:
+def add_entropies(trie: Trie, frequency: np.ndarray, statistics: np.ndarray, pool: Pool) -> np.ndarray:
     """Fill in the entropies of ``statistics``, and return each node's nVBE."""
-    trie, links = counts.trie, suffix_links(counts.trie, pool.zeros)
-    separator = pool.zeros(len(links), np.uint8)
-    for part in slices(len(links), 2**20):
-        separator[part] = traits_of(trie.character[part]) & SEPARATOR != 0
-    _entropies(trie, counts.frequency, links, separator, statistics)
-    autonomy = pool.zeros(len(links), np.float32)
-    _variations(trie, links, statistics, np.zeros((_LONGEST + 1, 2)), autonomy)
-    return autonomy
+    separators = pool.zeros(len(frequency), np.uint8)
+
+    def mark_separators() -> None:
+        for part in slices(len(frequency), _ROWS_PER_TASK):
+            separators[part] = traits_of(trie.character[part]) & SEPARATOR != 0
+        _mark_first_separators(trie.parent, separators)
+
+    marking = pool.start(mark_separators)
+    links = suffix_links(trie, pool.zeros)
+    marking.result()
+
+    # To the right, the node that a node extends is its parent; to the left, it is its suffix link.
+    sides = [(RIGHT_ENTROPY, trie.parent, _ENDS_IN_SEPARATOR), (LEFT_ENTROPY, links, _STARTS_WITH_SEPARATOR)]
+    entropies = pool.zeros((RIGHT_ENTROPY + 1, len(frequency)), np.float32)
+
+    def fill_side(side: tuple[int, np.ndarray, int]) -> None:
+        column, shorter, separator_bit = side
+        _entropies(frequency, statistics, shorter, separators, separator_bit, entropies[column])
+
+    pool.locally(fill_side, sides)
+    nvbe = pool.zeros(len(statistics), np.float32)
+    _variations(trie, links, entropies[LEFT_ENTROPY], entropies[RIGHT_ENTROPY], np.zeros((_LONGEST_NVBE + 1, 2)), nvbe)
+    statistics[:, LEFT_ENTROPY] = entropies[LEFT_ENTROPY]
+    statistics[:, RIGHT_ENTROPY] = entropies[RIGHT_ENTROPY]
+    return nvbe
 
 
-def entropy_cuts(table: np.ndarray, gaps: np.ndarray, autonomy: np.ndarray) -> np.ndarray:
-    """The cuts that maximise the sum of length times nVBE over the words."""
-    cuts = np.zeros(len(gaps), np.bool_)
-    _viterbi(table, gaps, autonomy, np.zeros(len(gaps)), np.ones(len(gaps), np.int64), cuts)
+def entropy_cuts(table: np.ndarray, rulings: np.ndarray, nvbe: np.ndarray) -> np.ndarray:
+    """The cuts that maximise the sum of length times nVBE over the words. ``table`` is the text's ``node_table``."""
+    size = len(rulings)
+    cuts = np.zeros(size, np.bool_)
+    _viterbi(table, rulings, nvbe, np.zeros(size), np.ones(size, np.int64), cuts)
     return cuts
 
 
 @kernel
-def _entropies(trie: Trie, count: np.ndarray, links: np.ndarray, separator: np.ndarray, statistics: np.ndarray) -> None:
-    """H = log n - sum(c log c) / n, to which a neighbour seen once adds nothing.
-
-    Bit 0 of ``separator`` is about a node's last character; bit 1 becomes that of its first.
-    """
-    for node in range(1, len(count)):
-        parent, weight = trie.parent[node], count[node] * statistics[node, LOG_FREQUENCY]
-        separator[node] |= np.int64(separator[parent]) & 2 if parent else 2 * np.int64(separator[node])
-        if parent and not separator[node] & 1:
-            statistics[parent, RIGHT_ENTROPY] += weight
-        if links[node] > 0 and not separator[node] & 2:
-            statistics[links[node], LEFT_ENTROPY] += weight
-    for node in range(1, len(count)):
-        for side in (LEFT_ENTROPY, RIGHT_ENTROPY):
-            entropy = statistics[node, LOG_FREQUENCY] - statistics[node, side] / max(count[node], 1)
-            statistics[node, side] = entropy if entropy > 1e-4 else 0
+def _mark_first_separators(parent: np.ndarray, separators: np.ndarray) -> None:
+    """Add the bit for a node's first character to that for its last."""
+    for node in range(1, len(parent)):
+        if parent[node]:
+            separators[node] |= np.int64(separators[parent[node]]) & _STARTS_WITH_SEPARATOR
+        elif separators[node]:
+            separators[node] |= _STARTS_WITH_SEPARATOR
 
 
 @kernel
-def _variations(trie: Trie, links: np.ndarray, statistics: np.ndarray, sums: np.ndarray, autonomy: np.ndarray) -> None:
+def _entropies(
+    frequency: np.ndarray,
+    statistics: np.ndarray,
+    shorter: np.ndarray,
+    separators: np.ndarray,
+    separator_bit: int,
+    entropies: np.ndarray,
+) -> None:
+    """H = log n - sum(c log c) / n, over the counts c of a string's extensions. A distinct neighbour adds nothing."""
+    for node in range(1, len(frequency)):
+        if shorter[node] > 0 and not separators[node] & separator_bit:
+            entropies[shorter[node]] += frequency[node] * statistics[node, LOG_FREQUENCY]
+    for node in range(1, len(frequency)):
+        entropy = statistics[node, LOG_FREQUENCY] - entropies[node] / max(frequency[node], 1)
+        entropies[node] = entropy if entropy > _ROUNDING else 0
+
+
+@kernel
+def _variations(
+    trie: Trie, links: np.ndarray, left: np.ndarray, right: np.ndarray, by_length: np.ndarray, nvbe: np.ndarray
+) -> None:
+    """``by_length`` is scratch: for each length, the sum of the VBE of the strings that branch, and their number."""
     for node in range(1, len(links)):
-        left, right = statistics[node, LEFT_ENTROPY], statistics[node, RIGHT_ENTROPY]
-        shorter_left = statistics[max(links[node], 0), LEFT_ENTROPY]
-        autonomy[node] = left - shorter_left + right - statistics[trie.parent[node], RIGHT_ENTROPY]
-        if trie.depth[node] <= _LONGEST and left + right > 0:
-            sums[trie.depth[node], 0] += autonomy[node]
-            sums[trie.depth[node], 1] += 1
+        nvbe[node] = left[node] - left[max(links[node], 0)] + right[node] - right[trie.parent[node]]
+        if trie.depth[node] <= _LONGEST_NVBE and left[node] + right[node] > 0:
+            by_length[trie.depth[node], 0] += nvbe[node]
+            by_length[trie.depth[node], 1] += 1
     for node in range(1, len(links)):
-        depth = min(trie.depth[node], _LONGEST)
-        autonomy[node] -= sums[depth, 0] / max(sums[depth, 1], 1)
-        if depth > 1 and statistics[node, LEFT_ENTROPY] + statistics[max(links[node], 0), LEFT_ENTROPY] == 0:
-            autonomy[node] = _IMPOSSIBLE
+        length = min(trie.depth[node], _LONGEST_NVBE)
+        nvbe[node] -= by_length[length, 0] / max(by_length[length, 1], 1)
+        # A variation from 0 to 0 is no evidence, though it may lie above the mean.
+        if length > 1 and left[node] + left[max(links[node], 0)] == 0:
+            nvbe[node] = IMPOSSIBLE_NVBE
 
 
 @kernel
 def _viterbi(
-    table: np.ndarray, gaps: np.ndarray, autonomy: np.ndarray, best: np.ndarray, last: np.ndarray, cuts: np.ndarray
+    table: np.ndarray,
+    rulings: np.ndarray,
+    nvbe: np.ndarray,
+    best: np.ndarray,
+    last_length: np.ndarray,
+    cuts: np.ndarray,
 ) -> None:
-    for end in range(1, len(gaps)):
-        best[end], indivisible = -np.inf, True
-        for length in range(1, min(_LONGEST, len(table), end) + 1):
+    """``best[j]`` becomes the top score of the text before gap j, and ``last_length[j]`` that of its last word."""
+    for end in range(1, len(rulings)):
+        best[end] = -np.inf
+        penalty = IMPOSSIBLE_NVBE if rulings[end] == JOIN else 0
+        is_indivisible = True  # such a span must be a word even if it was never counted
+        for length in range(1, min(_LONGEST_NVBE, len(table), end) + 1):
             start = end - length
             node = table[length - 1, start]
-            if node or indivisible:
-                score = best[start] + length * autonomy[node] + (_IMPOSSIBLE if gaps[end] == JOIN else 0)
+            if node or is_indivisible:
+                score = best[start] + length * nvbe[node] + penalty
                 if score > best[end]:
-                    best[end], last[end] = score, length
-            if gaps[start] == CUT:
+                    best[end] = score
+                    last_length[end] = length
+            if rulings[start] == CUT:
                 break
-            indivisible &= gaps[start] == JOIN
-    end = len(gaps) - 1
+            is_indivisible &= rulings[start] == JOIN
+    end = len(rulings) - 1
     while end >= 0:
-        cuts[end] = gaps[end] != JOIN
-        end -= last[end]
+        cuts[end] = rulings[end] != JOIN
+        end -= last_length[end]

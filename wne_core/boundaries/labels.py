@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
-from wne_core.boundaries.predictor import LONGEST_WORD
+from wne_core.boundaries.lookup import LONGEST_SPAN
 from wne_core.errors import WneError
 from wne_core.ngrams.trie import Trie, node_table
 from wne_core.runtime.progress import track
@@ -17,7 +17,9 @@ LEAST_LABELS, MOST_LABELS = 10_000, 1_000_000
 
 
 def label_budget(share: float, characters: int) -> int:
-    """How many characters to label."""
+    """How many characters to label. A share of 1 asks for all that there are, which may be more than the corpus."""
+    if share == 1:
+        return MOST_LABELS
     return int(np.clip(share * characters, LEAST_LABELS, MOST_LABELS))
 
 
@@ -45,10 +47,10 @@ def attested(trie: Trie, labelled: Segmented) -> tuple[np.ndarray, np.ndarray, n
     found, words = [], []
     for piece in pieces(labelled.text):
         part = window(labelled.text, piece)
-        table = node_table(trie, part.text, LONGEST_WORD)
+        table = node_table(trie, part.text, LONGEST_SPAN)
         edges = np.flatnonzero(labelled.cuts[part.start : part.start + len(part.text)])
         start, length = edges[:-1], np.diff(edges)
-        own = (start >= part.own.start) & (start < part.own.stop) & (length <= LONGEST_WORD)
+        own = (start >= part.own.start) & (start < part.own.stop) & (length <= LONGEST_SPAN)
         found.append(table[:, part.own][table[:, part.own] > 0])
         words.append(table[length[own] - 1, start[own]])
     nodes, occurrences = np.unique(np.concatenate(found), return_counts=True)

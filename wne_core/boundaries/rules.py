@@ -1,6 +1,7 @@
-"""The gaps that need no model: cuts at punctuation, and joins inside graphemes, numbers and recurring emoticons."""
+"""The gaps that need no model: cuts at punctuation, and joins inside graphemes, numbers and Latin words.
 
-import math
+Gap i is the one before character i. Each gets one of three rulings: FREE (the model decides), CUT or JOIN.
+"""
 
 import numpy as np
 
@@ -10,120 +11,135 @@ from wne_core.text.characters import (
     BLANK,
     DIGIT,
     EXTENDS,
-    EYE,
-    FACIAL,
     FLAG_HALF,
+    HYPHEN,
     IN_NUMBER,
+    JAMO_CONSONANT,
+    JAMO_VOWEL,
     LEADS,
     LETTER,
-    MOUTH,
     PICTURE,
     REPEATS,
     SEPARATOR,
+    SIGN,
     TRAILS,
 )
 from wne_core.text.codepoints import LINE_END, touching_gaps
 
 FREE, CUT, JOIN = 0, 1, 2
 _ZERO_WIDTH_JOINER = 0x200D
-_RECURRING = math.log(2.5)
-_ARMS_SHARE = math.log(0.3)
-_OPEN_CODE, _CLOSE_CODE = map(ord, "[]")
-_OPEN_FACE, _CLOSE_FACE, _SMILEY_EYES = (tuple(map(ord, pair)) for pair in ("(（", ")）", ":;"))
+# A dash this close after a digit marks a range, as in 5月-6月 or 3小时-4小时, and is no minus sign.
+_RANGE_REACH = 3
+# The most digits between the two hyphens of a date.
+_DATE_DIGITS = 2
+# Where neither side of a gap has one of these traits, no rule applies. That is most gaps, so it is tested first.
+_ANY_RULE = SEPARATOR | BLANK | DIGIT | LETTER | EXTENDS | TRAILS | LEADS | JAMO_CONSONANT | JAMO_VOWEL
 
 
 def line_edges(text: np.ndarray) -> np.ndarray:
-    """The ruling of the paper's predictor: a cut on both sides of a line end, and nothing else."""
+    """The rulings of the paper's predictor: a cut on both sides of a line end, and nothing else."""
     return np.where(touching_gaps(text == LINE_END), CUT, FREE).astype(np.uint8)
 
 
-def ruling(text: np.ndarray, traits: np.ndarray, table: np.ndarray, statistics: np.ndarray) -> np.ndarray:
-    """FREE, CUT or JOIN for the gap before each character.
-
-    ``table`` is the text's ``node_table``, and column 0 of ``statistics`` is each node's log frequency.
-    """
-    gaps = np.full(len(text), CUT, np.uint8)
-    _rule_gaps(text, traits, gaps)
-    _join_emoticons(text, traits, table, statistics, gaps)
-    return gaps
+def spelling_rulings(text: np.ndarray, traits: np.ndarray) -> np.ndarray:
+    """The ruling of each gap. ``text`` ends in a line end."""
+    rulings = np.full(len(text), CUT, np.uint8)
+    _rule_gaps(text, traits, rulings)
+    return rulings
 
 
-@kernel
-def _rule_gaps(text: np.ndarray, traits: np.ndarray, gaps: np.ndarray) -> None:
-    base, run = traits[0], 1  # the traits of the grapheme cluster before the gap; how many like it came in a row
-    for gap in range(1, len(text)):
-        before, after = traits[gap - 1], traits[gap]
-        beyond, earlier = traits[min(gap + 1, len(text) - 1)], traits[max(gap - 2, 0)]
-        if (before | after) & BLANK:
-            rule = CUT
-        elif (
-            after & EXTENDS
-            or (text[gap - 1] == _ZERO_WIDTH_JOINER and after & PICTURE)
-            or (before & after & FLAG_HALF and run % 2)
-            or (before & DIGIT and (after & AFTER_NUMBER or (after & IN_NUMBER and beyond & DIGIT)))
-            or (before & IN_NUMBER and earlier & after & DIGIT)
-            or (after & REPEATS and text[gap] == text[gap - 1])
-        ):
-            rule = JOIN
-        elif (base | after) & SEPARATOR:
-            rule = CUT
-        elif base & after & (DIGIT | LETTER) or after & TRAILS or before & LEADS:
-            rule = JOIN
-        else:
-            rule = FREE
-        gaps[gap] = rule
-        run = run + 1 if before & after & FLAG_HALF else 1
-        if not after & EXTENDS or before & BLANK:
-            base = after
+def with_rulings(probability: np.ndarray, rulings: np.ndarray) -> np.ndarray:
+    """The probabilities of a boundary, with 1 at each forced cut and 0 at each forced join."""
+    return probability * (rulings == FREE) + (rulings == CUT)
 
 
 @inlined
-def _emoticon_length(text: np.ndarray, traits: np.ndarray, start: int, limit: int) -> int:
-    """The length of what looks like [code], (^_^), T_T or :-) at ``start``, or 0."""
-    first, stop = text[start], min(start + limit, len(text))
-    if first == _OPEN_CODE:
-        for end in range(start + 1, stop):
-            if traits[end] & SEPARATOR:
-                return end - start + 1 if text[end] == _CLOSE_CODE and end > start + 1 else 0
-    elif first in _OPEN_FACE:
-        facial = letters = 0
-        for end in range(start + 1, stop):
-            if text[end] in _CLOSE_FACE:
-                return end - start + 1 if facial and 2 * letters < end - start else 0
-            facial += traits[end] & FACIAL != 0
-            letters += traits[end] & (SEPARATOR | FACIAL) == 0
-    elif start + 3 <= stop:
-        middle, last = traits[start + 1], traits[start + 2]
-        if (traits[start] | middle) & BLANK == 0 and first != text[start + 1] and last & BLANK == 0:
-            symmetric = first == text[start + 2] or traits[start] & last & FACIAL
-            if (middle & MOUTH and symmetric) or traits[start] & last & EYE:
-                return 3
-        if first in _SMILEY_EYES:
-            nose = 1 if text[start + 1] == 45 else 0
-            return 2 + nose if text[start + 1 + nose] == _CLOSE_FACE[0] else 0
-    return 0
+def _at(traits: np.ndarray, place: int) -> int:
+    """The traits of a character, or none outside the text."""
+    return traits[place] if 0 <= place < len(traits) else 0
+
+
+@inlined
+def _is_date_hyphen(traits: np.ndarray, place: int) -> bool:
+    """Whether this is either hyphen of a date such as 2024-05-06. One hyphen alone makes a range or a score."""
+    if not (traits[place] & HYPHEN and _at(traits, place - 1) & _at(traits, place + 1) & DIGIT):
+        return False
+    for step in (-1, 1):
+        for digits in range(1, _DATE_DIGITS + 1):
+            other = place + step * (digits + 1)
+            if not _at(traits, other - step) & DIGIT:
+                break
+            if _at(traits, other) & HYPHEN and _at(traits, other + step) & DIGIT:
+                return True
+    return False
+
+
+@inlined
+def _is_sign(traits: np.ndarray, place: int) -> bool:
+    """Whether this is the sign of a number, as in -4.5%, and not the dash of XR-7, 5月-6月 or --1."""
+    if not (traits[place] & SIGN and _at(traits, place + 1) & DIGIT) or _at(traits, place - 1) & (LETTER | SIGN):
+        return False
+    for distance in range(1, _RANGE_REACH + 1):
+        earlier = _at(traits, place - distance)
+        if earlier & DIGIT:
+            return False
+        if earlier & SEPARATOR and not earlier & AFTER_NUMBER:
+            break
+    return True
+
+
+@inlined
+def _joins_number(traits: np.ndarray, gap: int) -> bool:
+    """Whether the gap is at a mark inside a number: 3.5, 12:30, 50%, 2024-05-06, -4."""
+    before, after = traits[gap - 1], traits[gap]
+    if before & DIGIT and after & SEPARATOR:
+        between_digits = after & IN_NUMBER != 0 and _at(traits, gap + 1) & DIGIT != 0
+        return between_digits or after & AFTER_NUMBER != 0 or _is_date_hyphen(traits, gap)
+    if after & DIGIT and before & SEPARATOR:
+        between_digits = before & IN_NUMBER != 0 and _at(traits, gap - 2) & DIGIT != 0
+        return between_digits or _is_date_hyphen(traits, gap - 1) or _is_sign(traits, gap - 1)
+    return False
+
+
+@inlined
+def _joins_jamo(text: np.ndarray, traits: np.ndarray, gap: int) -> bool:
+    """Whether the gap is inside a Korean word that is spelt out letter by letter, as ㅆㅡㄹㅔㄱㅣ. ㅋㅋㅠㅠ is none."""
+    before, after = traits[gap - 1], traits[gap]
+    if before & JAMO_CONSONANT and after & JAMO_VOWEL:
+        return text[gap + 1] != text[gap]
+    if before & JAMO_VOWEL and after & JAMO_CONSONANT:
+        return _at(traits, gap - 2) & JAMO_CONSONANT != 0
+    return before & after & JAMO_CONSONANT != 0 and _at(traits, gap - 2) & _at(traits, gap + 1) & JAMO_VOWEL != 0
 
 
 @kernel
-def _join_emoticons(
-    text: np.ndarray, traits: np.ndarray, table: np.ndarray, statistics: np.ndarray, gaps: np.ndarray
-) -> None:
-    done = 0
-    for place in range(len(text) - 1):
-        if place < done or not (traits[place] & SEPARATOR or traits[place + 1] & MOUTH):
+def _rule_gaps(text: np.ndarray, traits: np.ndarray, rulings: np.ndarray) -> None:
+    base = traits[0]  # the traits of the first character of the grapheme cluster before the gap
+    flag_halves = 1  # how many came in a row; they pair up from the first
+    in_latin_word = base & LETTER != 0  # whether the letters and digits before the gap began with a letter
+    for gap in range(1, len(text)):
+        before, after = traits[gap - 1], traits[gap]
+        if not (before | after) & _ANY_RULE:
+            rulings[gap] = FREE
+            base = after
             continue
-        start, length = place, _emoticon_length(text, traits, place, len(table))
-        frequency = statistics[table[length - 1, start], 0] if length else 0
-        if frequency < _RECURRING:
-            continue
-        if text[start] in _OPEN_FACE and start > done and length + 2 <= len(table):
-            armed = statistics[table[length + 1, start - 1], 0]  # as in \(^o^)/
-            arms = traits[start - 1] | traits[start + length]
-            if armed >= max(_RECURRING, frequency + _ARMS_SHARE) and arms & (SEPARATOR | LETTER) and not arms & BLANK:
-                start, length = start - 1, length + 2
-        done = start + length
-        if traits[start] & EXTENDS == 0 and (gaps[start] == FREE or text[start] in _OPEN_FACE):
-            gaps[start] = CUT
-        gaps[start + 1 : done] = JOIN
-        if traits[done] & (EXTENDS | PICTURE) == 0 and gaps[done] == FREE:
-            gaps[done] = CUT
+
+        in_emoji = text[gap - 1] == _ZERO_WIDTH_JOINER and after & PICTURE != 0
+        in_flag = before & after & FLAG_HALF != 0 and flag_halves % 2 == 1
+        in_repeat = after & REPEATS != 0 and text[gap] == text[gap - 1]
+        in_alphanumeric = base & after & (DIGIT | LETTER) != 0 or (in_latin_word and after & (DIGIT | LETTER) != 0)
+        if (before | after) & BLANK:
+            rulings[gap] = CUT
+        elif after & EXTENDS or in_emoji or in_flag or in_repeat or _joins_number(traits, gap):
+            rulings[gap] = JOIN
+        elif (base | after) & SEPARATOR:
+            rulings[gap] = CUT
+        elif in_alphanumeric or after & TRAILS or before & LEADS or _joins_jamo(text, traits, gap):
+            rulings[gap] = JOIN
+        else:
+            rulings[gap] = FREE
+
+        flag_halves = flag_halves + 1 if before & after & FLAG_HALF else 1
+        if not after & EXTENDS or before & BLANK:
+            in_latin_word = after & LETTER != 0 or (in_latin_word and after & DIGIT != 0)
+            base = after

@@ -52,6 +52,14 @@ class TrieBuilder:
         self.size = 1
         self._room = _empty(capacity + 1, zeros)
 
+    @classmethod
+    def extending(cls, trie: Trie, more: int, zeros: Allocator = np.zeros) -> "TrieBuilder":
+        """A builder that starts from a copy of ``trie``, with room for ``more`` nodes."""
+        builder = cls(0, zeros)
+        builder.size = len(trie.parent)
+        builder._room = rebuilt(trie.parent, trie.character, builder.size + more, zeros)
+        return builder
+
     @property
     def capacity(self) -> int:
         return len(self._room.parent)
@@ -95,9 +103,9 @@ def longest(trie: Trie, text: np.ndarray, limit: int = 2**31 - 1) -> np.ndarray:
     return nodes
 
 
-def node_table(trie: Trie, text: np.ndarray, limit: int) -> np.ndarray:
+def node_table(trie: Trie, text: np.ndarray, limit: int, zeros: Allocator = np.zeros) -> np.ndarray:
     """Element [n - 1, i] is the node of ``text[i : i + n]``, or 0."""
-    table = np.zeros((limit, len(text)), np.int32)
+    table = zeros((limit, len(text)), np.int32)
     _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, np.empty(_BLOCK, np.int64))
     return table
 

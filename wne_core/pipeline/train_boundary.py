@@ -1,28 +1,31 @@
 """``train-boundary``: the boundary model, to ``model/`` and ``boundary.npy``."""
 
+from collections.abc import Iterator
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 import numpy as np
+import polars as pl
 
-from wne_core.boundaries import labels
-from wne_core.boundaries.dictionary import known_nodes
+from wne_core.boundaries import dictionary, labels
 from wne_core.boundaries.entropy import add_entropies, log_frequencies
 from wne_core.boundaries.external import load_segmenter, segmenter_cuts
+from wne_core.boundaries.lookup import longest_needed, ngram_statistics
 from wne_core.boundaries.model import corpus_boundaries
-from wne_core.boundaries.predictor import LONGEST_WORD, evidence_of
-from wne_core.boundaries.training import Teacher
+from wne_core.boundaries.training import BoundaryTrainer, Knowledge
 from wne_core.errors import WneError
 from wne_core.formats.counts import read_counts
 from wne_core.formats.gold import gold_blocks
-from wne_core.formats.model import write_model
+from wne_core.formats.known import read_kept, write_known
+from wne_core.formats.manifest import file_hash
+from wne_core.formats.model import UNITS_FILE, write_model
 from wne_core.formats.npy import open_array, write_array
-from wne_core.formats.tsv import write_table
+from wne_core.formats.wordlist import merged
 from wne_core.formats.words import read_words
 from wne_core.limits import MAX_WINDOW
-from wne_core.ngrams.matching import dictionary_of, matched_cuts
+from wne_core.ngrams.counts import Counts
+from wne_core.ngrams.matching import Dictionary, dictionary_of, matched_cuts
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_entries, listed_words
 from wne_core.pipeline.options import Between, WordLists, checked_options
@@ -32,6 +35,8 @@ from wne_core.text.segmented import Segmented, as_written
 
 # Kim et al. label 1% of the corpus.
 _LABELLED_SHARE = 0.01
+# boundary.npy takes four, and the model about one.
+_DISK_BYTES_PER_CHARACTER = 5
 _SHOWN_CHARACTERS = 200
 
 
@@ -39,7 +44,15 @@ class BoundarySummary(NamedTuple):
     """How many characters were labelled (none for raw text alone), and the words that the corpus starts with."""
 
     labelled_characters: int
+    used_dictionary: bool
     first_words: list[str]
+
+
+class _UserDictionary(NamedTuple):
+    """The columns word, frequency and tag, and the words that are to be kept whole."""
+
+    entries: pl.DataFrame
+    kept: pl.Series
 
 
 @checked_options
@@ -54,59 +67,119 @@ def train_boundary(
     window: Annotated[int, Between(1, MAX_WINDOW)] | None = None,
     hard: bool = False,
 ) -> BoundarySummary:
-    """Learn the probability of a word boundary at each gap, from labels or from the raw text alone."""
+    """Learn the probability of a word boundary at each gap, from the raw text, a dictionary and any labels."""
     if segmented and segmenter:
         raise WneError("--segmented and --segmenter both give the labels; choose one")
     if segmenter_dictionary and segmenter != "jieba":
         raise WneError("--segmenter-dictionary is for jieba; add --segmenter jieba")
     folder, pool, extended = job.folder, job.pool, job.preset.extended_boundaries
-    entries = known_entries(job, known)
-    if known and entries is not None:
-        folder.inputs.clear()
-        write_table(job.output("known"), entries)
-        job.commit()
-        folder.input("known")
     text = folder.text()
     window = window or job.preset.boundary_window
-    require_disk(folder.workdir, 5 * len(text))
-
+    require_disk(folder.workdir, _DISK_BYTES_PER_CHARACTER * len(text))
     if sample is None:
         sample = job.preset.segmented_share if segmented else _LABELLED_SHARE
-    budget = labels.label_budget(sample, len(text)) if sample < 1 else labels.MOST_LABELS
-    labelled: Segmented | None
-    if segmented:
-        labelled = labels.gold_sample(gold_blocks(segmented, folder.normaliser), budget)
-        if not folder.normaliser.strip_spaces:
-            labelled = as_written(labelled, text)
-    elif segmenter:
+    budget = labels.label_budget(sample, len(text))
+
+    # Building the trie takes one core, so the other inputs are read meanwhile.
+    acquired = None if segmented or segmenter else _acquired_words(job)
+    read_trie = partial(read_counts, folder.input("counts"), folder.normaliser_for("counts"), pool)
+    counting = pool.start(partial(read_trie, max_length=longest_needed(window, extended=extended)))
+    user_dictionary = _user_dictionary(job, known)
+    cutter = partial(matched_cuts, acquired) if acquired else None
+    if segmenter:
         allowed = listed_words(job, [segmenter_dictionary]) if segmenter_dictionary else None
         cutter = partial(segmenter_cuts, load_segmenter(segmenter, allowed))
+
+    labelled: Segmented | None = None
+    if segmented:
+        labelled = _labels_from_file(job, segmented, text, budget)
+    elif cutter and (segmenter or not extended):
         labelled = labels.cut_sample(cutter, text, budget)
+
+    trainer = _trainer(job, text, counting.result(), window, user_dictionary if extended else None)
+    del counting
+    if labelled:
+        model = trainer.from_labels(labelled)
     else:
-        dictionary = dictionary_of(read_words(folder.input("words"), folder.normaliser_for("words"))["word"])
-        cutter = partial(matched_cuts, dictionary)
-        labelled = None if extended else labels.cut_sample(cutter, text, budget)
+        assert acquired is not None
+        model = trainer.from_raw_text(acquired)
+    if model.units is None and (folder.path("model") / UNITS_FILE).exists():
+        model = model._replace(units=dictionary_of(pl.Series(dtype=pl.String)))  # an earlier model's must not stay
 
-    longest = max(2 * window, LONGEST_WORD if extended else 0)
-    pool.start(import_module, "sklearn.linear_model")  # it takes a second, and building the trie needs only one core
-    counts = read_counts(folder.input("counts"), folder.normaliser_for("counts"), pool, max_length=longest)
-    evidence = evidence_of(counts.trie, log_frequencies(counts, pool), len(text), window, extended=extended)
-    autonomy = add_entropies(counts, evidence.statistics, pool) if extended else np.zeros(0)
-    teacher = Teacher(evidence, autonomy, text, pool)
-    if entries is not None:
-        teacher.is_known = known_nodes(counts, entries["word"])
-    model = teacher.from_labels(labelled) if labelled else teacher.from_raw_text(dictionary)
-
-    blocks = corpus_boundaries(model, text, pool)
+    blocks: Iterator[np.ndarray] = corpus_boundaries(model, text, pool)
     if hard and segmented:
         blocks = labels.gold_corpus(gold_blocks(segmented, folder.normaliser), text, str(segmented))
+    elif hard and labelled and cutter:
+        blocks = labels.cut_corpus(cutter, text)
     elif hard:
-        blocks = labels.cut_corpus(cutter, text) if labelled else (block > 0.5 for block in blocks)
+        blocks = (block > 0.5 for block in blocks)
     output = job.output("boundary")
-    write_array(output, blocks, np.float32)
-    write_model(partial(job.output, "model"), model, folder.normaliser)
+    writing = pool.start(write_model, partial(job.output, "model"), model, folder.normaliser)
+    try:
+        write_array(output, blocks, np.float32)
+    finally:
+        writing.result()  # its files must be there before a failed job can remove them
 
-    cuts = open_array(output, "f", 1, "run wne train-boundary again")[:_SHOWN_CHARACTERS] > 0.5
-    first_words = [to_string(word) for word in np.split(text[:_SHOWN_CHARACTERS], np.flatnonzero(cuts[1:]) + 1)]
+    first_words = _first_words(text, output)
     job.commit()
-    return BoundarySummary(len(labelled.text) if labelled else 0, first_words)
+    return BoundarySummary(len(labelled.text) if labelled else 0, extended and bool(user_dictionary), first_words)
+
+
+def _acquired_words(job: Job) -> Dictionary:
+    return dictionary_of(read_words(job.folder.input("words"), job.folder.normaliser_for("words"))["word"])
+
+
+def _labels_from_file(job: Job, segmented: Path, text: np.ndarray, budget: int) -> Segmented:
+    normaliser = job.folder.normaliser
+    labelled = labels.gold_sample(gold_blocks(segmented, normaliser), budget)
+    return labelled if normaliser.strip_spaces else as_written(labelled, text)
+
+
+def _user_dictionary(job: Job, known: WordLists) -> _UserDictionary | None:
+    """The lists of ``--known``, which replace the folder's ``known.tsv``; or else that file, if it is there."""
+    folder = job.folder
+    sources = list(known) or [folder.path("known")]
+    lists = [known_entries(job, [source] if known else ()) for source in sources]
+    kept = []
+    for source, entries in zip(sources, lists, strict=True):
+        if entries is None:
+            return None
+        if len(entries) <= dictionary.LONGEST_LIST_OF_TERMS:
+            kept.append(entries["word"])
+        elif isinstance(source, Path) and source.name == folder.path("known").name:
+            kept.append(read_kept(source, folder.normaliser))
+    all_kept = pl.concat(kept).unique(maintain_order=True) if kept else pl.Series("word", dtype=pl.String)
+    user_dictionary = _UserDictionary(merged([entries for entries in lists if entries is not None]), all_kept)
+
+    if known:
+        # It depends on no other file, so it outlives a new corpus. The model depends on it as it is about to be.
+        output = job.output("known", made_from={})
+        write_known(output, *user_dictionary)
+        folder.inputs["known"] = [folder.key(folder.path("known")), file_hash(output)]
+    return user_dictionary
+
+
+def _trainer(
+    job: Job, text: np.ndarray, counts: Counts, window: int, user_dictionary: _UserDictionary | None
+) -> BoundaryTrainer:
+    pool, extended = job.pool, job.preset.extended_boundaries
+    adding = None
+    if user_dictionary:
+        adding = pool.start(dictionary.with_known_words, counts.trie, user_dictionary.entries, pool.zeros)
+    trie = counts.trie
+    values = log_frequencies(counts.frequency, pool)
+    nvbe = add_entropies(trie, counts.frequency, values, pool) if extended else np.zeros(0)
+
+    knowledge = None
+    if user_dictionary and adding:
+        knowledge = Knowledge(adding.result(), user_dictionary.entries["word"], user_dictionary.kept)
+        trie = knowledge.known.trie
+        values, nvbe = dictionary.widened(knowledge.known, values, nvbe, pool.zeros)
+    statistics = ngram_statistics(trie, values, len(text), window, extended=extended)
+    return BoundaryTrainer(statistics, nvbe, knowledge, text, pool)
+
+
+def _first_words(text: np.ndarray, boundary_file: Path) -> list[str]:
+    boundary = open_array(boundary_file, "f", 1, "run wne train-boundary again")
+    starts = np.flatnonzero(boundary[1:_SHOWN_CHARACTERS] > 0.5) + 1
+    return [to_string(word) for word in np.split(text[:_SHOWN_CHARACTERS], starts)]
