@@ -67,7 +67,7 @@ def test_jieba_gets_new_words_only_and_the_check_shows_what_changes(work):
     words = first_fields(work / "user.txt")
     assert "打工人" in words and not set(words) & set(KNOWN.read_text(encoding="utf-8").split())
     assert not any(token.text == word and token.is_known for word in words for token in plain(word))
-    assert "打工|人 → 打工人" in result.stderr
+    assert "打|工人 → 打工人" in result.stderr
     assert "打工人" in labels(TOOLS["jieba"][0](work / "user.txt"), "打工人点了一份螺蛳粉")
 
 

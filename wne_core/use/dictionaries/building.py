@@ -58,9 +58,9 @@ def build(
     if tool.can_run:
         probes = probes_for(words, occurrences, corpus, longer, tool.frames)
         calibrate(plan_trials(kept, probes, tool, known.has), tool, known, listed=listed)
-        return UserDictionary(entries_of(candidates, tool.costs), candidates, accuracy)
-    estimate(kept, occurrences, longer, tool, known, listed=listed)
-    return UserDictionary(entries_of(candidates, (tool.cautious_cost, tool.bold_cost)), candidates, accuracy)
+    else:
+        estimate(kept, occurrences, longer, tool, known, listed=listed)
+    return UserDictionary(entries_of(candidates, tool.costs), candidates, accuracy)
 
 
 def _keep_given_tags(candidates: list[Candidate], table: pl.DataFrame, tool: Tool, known: KnownWords) -> None:

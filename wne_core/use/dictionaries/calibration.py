@@ -5,7 +5,6 @@ another word moves to the next weaker, and the tool runs again for those that mo
 left out, unless the user listed it and the words that it splits can be guarded.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from wne_core.use.dictionaries.candidate import Reason, entries_of
@@ -44,10 +43,11 @@ class _Result(NamedTuple):
 class _Search:
     """The search for one entry's cost. An entry is trusted if the user listed it and nothing speaks against it."""
 
-    def __init__(self, trial: Trial, costs: Sequence[int], listed: bool) -> None:
+    def __init__(self, trial: Trial, tool: Tool, listed: bool) -> None:
         self.trial = trial
         self._candidate = trial.candidate
-        self._costs = costs
+        self._costs = tool.costs
+        self._bold_cost = tool.bold_cost
         self._is_listed = listed
         self._is_trusted = listed and trial.doubt is None
         self._tolerance = _TOLERATED_SHARE_IF_TRUSTED if self._is_trusted else _TOLERATED_SHARE
@@ -66,13 +66,17 @@ class _Search:
     def advance(self) -> bool:
         """Move the candidate to the cost to try next. False means that the search is over."""
         result = self._results[self._candidate.cost]
+        place = self._costs.index(self._candidate.cost)
         if self._is_safe(result):
-            step = 0 if result.won == 1 else 1
+            # A cost beyond the bold one also splits words that no probe shows, so it is only for a real need.
+            is_bold = place >= self._costs.index(self._bold_cost)
+            is_enough = result.won == 1 or (is_bold and (result.is_useful or self.trial.doubt))
+            step = 0 if is_enough else 1
         elif self._is_trusted and not result.is_useful:
             step = 1  # it must win first, and can then be guarded
         else:
             step = -1
-        place = self._costs.index(self._candidate.cost) + step
+        place += step
         if not 0 <= place < len(self._costs) or self._costs[place] in self._results:
             return False
         self._candidate.cost = self._costs[place]
@@ -94,7 +98,8 @@ class _Search:
             worst = max(damage, key=lambda risk: (risk.contains, risk.probe.share))
             self._candidate.leave_out(Reason.SPLITS, worst.victim)
         elif self._is_listed:
-            self._candidate.cost = weakest_first[0]  # it does no harm, and may win in other text
+            # It does no harm, and may win in other text.
+            self._candidate.cost = max(weakest_first, key=lambda cost: results[cost].won)
         else:
             self._candidate.leave_out(Reason.NEVER_WHOLE)
         return []
@@ -111,7 +116,7 @@ def calibrate(trials: list[Trial], tool: Tool, known: KnownWords, *, listed: boo
         if trial.doubt and not listed:
             trial.candidate.leave_out(*trial.doubt)
         else:
-            searches.append(_Search(trial, tool.costs, listed))
+            searches.append(_Search(trial, tool, listed))
 
     conflicts = []
     while searches:

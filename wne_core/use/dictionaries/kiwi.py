@@ -28,7 +28,7 @@ class Kiwi(Tool):
     # Scores, which Kiwi adds to a log probability. There are few, since each trial loads the model again.
     costs = (0, 8)
     cautious_cost = 0
-    bold_cost = 4
+    bold_cost = 8
 
     def __init__(self, threads: int) -> None:
         self._threads = threads

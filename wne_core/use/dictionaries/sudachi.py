@@ -59,9 +59,9 @@ class Sudachi(Tool):
     frames = JAPANESE_FRAMES
     tags = UNIDIC_TAGS
     # Fewer steps than MeCab has, since Sudachi takes over a second to build even a small dictionary.
-    costs = (12_000, 8500, 5500, 1000, -10_000)
+    costs = (12_000, 8500, 5500, 2000, -10_000)
     cautious_cost = 8500
-    bold_cost = 3000
+    bold_cost = 2000
 
     def __init__(self, system_dictionary: str | None) -> None:
         self._system = _system_path(system_dictionary)

@@ -51,7 +51,7 @@ class Tool:
 
     ``costs`` are the values that an entry's cost, score or frequency can take, from the weakest to the strongest. The
     search for each entry starts at ``cautious_cost``. Without the tool there is no search: an entry that could damage
-    another word gets ``cautious_cost``, and any other ``bold_cost``.
+    another word gets ``cautious_cost``, and any other ``bold_cost``. Both are among ``costs``.
     """
 
     name: str
