@@ -29,7 +29,7 @@ def embed(
     subsample: Annotated[float, Option(help="word2vec's threshold for frequent words; 0 is off.")] = 1e-4,
     seed: Annotated[int, Option(help="With --threads 1, the same seed gives the same vectors.")] = 1,
     compose: Annotated[
-        bool | None, Option(help="Centre the vectors and mix in each word's parts. Default: on.")
+        bool | None, Option(help="Add each word's counted contexts and its parts. Default: on; paper: off.")
     ] = None,
     init_from: Annotated[Path | None, Option(help="A work folder whose vectors to continue from.")] = None,
 ) -> None:
@@ -51,8 +51,8 @@ def embed(
         compose=compose,
         init_from=init_from,
     )
-    settings, losses = summary.settings, summary.losses
-    summarise(job, f"{len(summary.words):,} vectors of {settings.dim} dimensions, {settings.epochs} epochs")
+    losses = summary.losses
+    summarise(job, f"{len(summary.words):,} vectors of {summary.dim} dimensions, {summary.epochs} epochs")
     if summary.resumed_at:
         say(f"  resumed from a checkpoint at {summary.resumed_at:.0%}")
     if len(losses):

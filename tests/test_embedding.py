@@ -25,16 +25,20 @@ from helpers import (
 
 import wne_core
 from wne_core.formats.checkpoint import CheckpointFile
-from wne_core.ngrams.lattice import Arcs, arcs_of, lattice_blocks, prefix_chain
+from wne_core.ngrams.lattice import Arcs, lattice_blocks, prefix_chain
 from wne_core.ngrams.matching import dictionary_of
 from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import pieces
-from wne_core.vectors import embedding, trainer
+from wne_core.vectors import sampling, trainer
 from wne_core.vectors.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
 from wne_core.vectors.distributed import changes_of, merge, train_round
-from wne_core.vectors.embedding import Settings, Step, corpus_for, plan_step, train_step
-from wne_core.vectors.sgns import HEADER, padded, train_batches
-from wne_core.vectors.thinning import sampled_path, thinned
+from wne_core.vectors.pruning import PRUNED_WORD, pruned_arcs
+from wne_core.vectors.sampling import rank_words
+from wne_core.vectors.settings import Settings
+from wne_core.vectors.sgns import HEADER, train_batches
+from wne_core.vectors.simd import NARROW, WIDEST
+from wne_core.vectors.steps import Step, corpus_for, plan_step, train_step
+from wne_core.vectors.subsampling import FullLattice, subsampled_arcs
 
 PAPER = Settings(8, 1, 2, 0, 0.025, 0, 1, lattice_pairs=True, prune=False)
 
@@ -51,10 +55,15 @@ def pairs_of(plan, words):
     return pairs
 
 
-def trained_pairs(text, words, pool, settings=PAPER, path=None, piece=10**6):
-    vocabulary, vocab = dictionary_of(pl.Series(words)), pl.DataFrame({"word": words, "ewf": 1.0, "count": 1})
+def small_corpus(text, vocab, pool, settings=PAPER, boundary=None, path=None):
+    vocabulary = dictionary_of(vocab["word"])
     lattice = np.concatenate(list(lattice_blocks(codes(text), vocabulary, pool, path)))
-    corpus = corpus_for(codes(text), None, lattice, vocab, prefix_chain(vocabulary), settings)
+    ranking = rank_words(vocab, prune=settings.prune, train_all=False)
+    return corpus_for(codes(text), boundary, lattice, vocab, prefix_chain(vocabulary), ranking, settings)
+
+
+def trained_pairs(text, words, pool, settings=PAPER, path=None, piece=10**6):
+    corpus = small_corpus(text, pl.DataFrame({"word": words, "ewf": 1.0, "count": 1}), pool, settings, path=path)
     return sum((pairs_of(plan_step(Step(p, 1, 1), corpus), words) for p in pieces(codes(text), piece)), Counter())
 
 
@@ -90,25 +99,37 @@ def test_the_wide_window_shrinks_at_random_as_in_word2vec():
     )
 
 
-def test_arcs_and_paths_are_drawn_with_their_probabilities(pool):
+def repeated_ab(pool):
+    """8,000 lines of "ab", their lattice over a, b and ab, and its chain."""
     text, vocabulary = codes("ab\n" * 8000), dictionary_of(pl.Series(["a", "b", "ab"]))
-    arcs = arcs_of(np.concatenate(list(lattice_blocks(text, vocabulary, pool))), prefix_chain(vocabulary))
+    return text, np.concatenate(list(lattice_blocks(text, vocabulary, pool))), prefix_chain(vocabulary)
+
+
+def test_a_full_lattice_and_its_paths_are_drawn_with_their_probabilities(pool):
+    text, lattice, chain = repeated_ab(pool)
+    words = FullLattice(chain, np.array([0.5, 1, 1], np.float32), np.full(3, 0.5, np.float32))
+    arcs, path = subsampled_arcs(text, lattice, words, 1, 2)
+    assert np.bincount(arcs.word) / 8000 == pytest.approx([0.5, 1, 1], abs=0.02)
+    split = 0.25 / (0.25 + 0.5)
+    assert np.bincount(path.word + 1) / 8000 == pytest.approx([1, split / 2, split, 1 - split], abs=0.02)
+
+
+def test_a_pruned_arc_is_kept_as_often_as_it_is_a_word_or_as_its_floor(pool):
+    text, lattice, chain = repeated_ab(pool)
     boundary = np.append(np.tile([1, 0.8, 1], 8000), 1).astype(np.float32)
-    chances = np.array([[0.5, 0, 0.5], [1, 0.9, 0.5], [1, 0, 0.5]], np.float32)
-    assert np.bincount(thinned(text, boundary, arcs, chances, 1).word) / 8000 == pytest.approx(
-        [0.4, 0.9, 0.2], abs=0.02
-    )
-    split = 0.25 * 4 / (0.25 * 4 + 0.5)
-    found = np.bincount(sampled_path(text, boundary, arcs, chances, 1).word + 1) / 8000
-    assert found == pytest.approx([1, split / 2, split, 1 - split], abs=0.02)
+    words = np.array([(*chain[0], 0, 0.5, 0, 0.5), (*chain[1], 1, 1, 0.9, 1), (*chain[2], 2, 1, 0, 1)], PRUNED_WORD)
+    arcs, path = pruned_arcs(text, lattice, boundary, words, 1)
+    assert np.bincount(arcs.word) / 8000 == pytest.approx([0.4, 0.9, 0.2], abs=0.02)
+    assert np.bincount(path.word + 1, minlength=4) / 8000 == pytest.approx([1, 0.5, 1, 0], abs=0.02)
 
 
+@pytest.mark.parametrize("lanes", [NARROW, WIDEST])
 @pytest.mark.parametrize("dim", [1, 8, 20, 50, 200])
 @pytest.mark.parametrize("inputs", range(1, 7))
-def test_the_batched_update_is_the_plain_gradient(dim, inputs):
+def test_the_batched_update_is_the_plain_gradient(dim, inputs, lanes):
     random = np.random.default_rng([dim, inputs])
     contexts, negatives = random.integers(1, 8, 2)
-    weights = np.zeros((30, padded(dim)), np.float32)
+    weights = np.zeros((30, -(-dim // lanes) * lanes), np.float32)
     weights[:, :dim] = random.normal(0, 1.5 * dim**-0.25, (30, dim))
     listed, before = random.permutation(30)[: inputs + contexts + negatives], weights.astype(np.float64)
     expected, loss = before.copy(), 0
@@ -119,7 +140,7 @@ def test_the_batched_update_is_the_plain_gradient(dim, inputs):
             expected[other] += 0.1 * (label - probability) * before[word]
             loss -= np.log(abs(1 - label - probability) + 1e-4)
     found = train_batches(
-        weights, np.array([inputs, contexts, negatives, 1, *listed], np.int32), np.array([9, 0.1]), 20
+        weights, np.array([inputs, contexts, negatives, 1, *listed], np.int32), np.array([9, 0.1]), 20, lanes
     )
     assert weights == pytest.approx(expected, abs=1e-3)
     assert found.pairs == inputs * contexts and found.total == pytest.approx(loss, rel=0.03)
@@ -147,25 +168,23 @@ def test_merging_follows_its_formula(seed, pool):
 
 
 def test_a_round_of_one_shard_is_plain_training():
-    text, vocab = codes(random_text(0, 900)), pl.DataFrame({"word": ["a", "b", "ab", "?"], "ewf": 1.0, "count": 1})
-    vocabulary, alone = dictionary_of(vocab["word"]), Pool(1)
-    lattice = np.concatenate(list(lattice_blocks(text, vocabulary, alone)))
-    corpus = corpus_for(text, None, lattice, vocab, prefix_chain(vocabulary), PAPER)
-    steps = [Step(piece, 1, 1) for piece in pieces(text, 200)]
+    alone = Pool(1)
+    corpus = small_corpus(
+        random_text(0, 900), pl.DataFrame({"word": ["a", "b", "ab", "?"], "ewf": 1.0, "count": 1}), alone
+    )
+    steps = [Step(piece, 1, 1) for piece in pieces(corpus.text, 200)]
     weights = np.random.default_rng(0).normal(0, 0.3, (12, 8)).astype(np.float32)
     before, expected = weights.copy(), weights.copy()
     assert train_round(steps, corpus, weights, alone)[0] == [train_step(step, corpus, expected) for step in steps]
     assert weights == pytest.approx(expected, abs=0.01) and abs(weights - before).max() > 0.1
 
 
-def test_rare_words_are_trained_but_are_no_contexts(pool, monkeypatch):
-    monkeypatch.setattr(embedding, "_LEAST_CONTEXTS", 1)
-    vocab = pl.DataFrame({"word": list("abc"), "ewf": [9.0, 9.0, 0.5], "count": [9, 9, 1]})
-    text, vocabulary, settings = codes("abc\n"), dictionary_of(vocab["word"]), PAPER._replace(prune=True)
-    lattice = np.concatenate(list(lattice_blocks(text, vocabulary, pool)))
-    corpus = corpus_for(text, np.ones(5, np.float32), lattice, vocab, prefix_chain(vocabulary), settings)
-    plan = plan_step(Step(pieces(text)[0], 1, 1), corpus)
-    assert plan.max() < 3 + 2 * 2 and settings.memory(vocab) < PAPER.memory(vocab)
+def test_rare_words_are_no_contexts_and_the_rarest_are_not_trained(pool, monkeypatch):
+    monkeypatch.setattr(sampling, "_LEAST_WORDS", 1)
+    vocab = pl.DataFrame({"word": list("dcab"), "ewf": [0.5, 1.5, 9.0, 9.0], "count": [1, 2, 9, 9]})
+    corpus = small_corpus("dabc\n", vocab, pool, PAPER._replace(prune=True), np.ones(6, np.float32))
+    plan = plan_step(Step(pieces(corpus.text)[0], 1, 1), corpus)
+    assert plan.max() < 3 + 2 * 2
     assert set(pairs_of(plan, "abcabab")) == {(RIGHT, "a", "b"), (LEFT, "b", "a"), (LEFT, "c", "b")}
 
 

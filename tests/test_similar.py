@@ -15,8 +15,8 @@ def test_similar_lists_words_for_words_unseen_words_and_sentences(trained):
     for query in ("火锅", "牛油火锅", "想吃饺子和蛋糕"):
         found = column(wne(trained, "similar", query, "--top", 5).stdout)
         assert len(set(found) & FOODS) >= 3 and not any(word in query for word in found)
-    assert {"螺蛳", "蛳粉"} & set(column(wne(trained, "similar", "螺蛳粉", "--fragments").stdout))
-    assert not {"螺蛳", "蛳粉"} & set(column(wne(trained, "similar", "螺蛳粉").stdout))
+    assert {"螺蛳", "蛳粉"} & set(column(wne(trained, "similar", "螺蛳粉", "--fragments", "--top", 100).stdout))
+    assert not {"螺蛳", "蛳粉"} & set(column(wne(trained, "similar", "螺蛳粉", "--top", 100).stdout))
     assert "ΩΩ" in refused(trained, "similar", "ΩΩ")
 
 

@@ -3,6 +3,7 @@
 The FMA rate is that of a large single-threaded SGEMM.
 """
 
+import itertools
 import time
 
 import numpy as np
@@ -12,12 +13,12 @@ from threadpoolctl import threadpool_limits
 
 from wne_core.ngrams.lattice import prefix_chain
 from wne_core.ngrams.matching import dictionary_of
-from wne_core.runtime.pool import Pool
 from wne_core.runtime.prefetch import prefetch
-from wne_core.text.pieces import pieces
-from wne_core.vectors.embedding import PIECE, Settings, Step, corpus_for, plan_step, train_plan
+from wne_core.vectors.algebra import aligned_zeros
+from wne_core.vectors.sampling import rank_words
+from wne_core.vectors.settings import Settings
 from wne_core.vectors.sgns import HEADER
-from wne_core.vectors.trainer import Trainer
+from wne_core.vectors.steps import Schedule, corpus_for, plan_step, train_plan, weight_shape
 from wne_core.workspace.folder import Folder
 
 
@@ -43,51 +44,58 @@ def seconds(function, *args):
     return time.perf_counter() - start
 
 
+def plan_size(plan):
+    """A plan's number of dot products, and of distinct rows."""
+    numbers = plan.tolist()
+    products = 0
+    rows = set()
+    header = 0
+    while header < len(numbers):
+        inputs, contexts, negatives, _ = numbers[header : header + HEADER]
+        products += inputs * (contexts + negatives)
+        first = header + HEADER
+        header = first + inputs + contexts + negatives
+        rows.update(numbers[first:header])
+    return products, len(rows)
+
+
 def kernel(root):
-    """It needs the folder of ``zh50``."""
-    folder, rows = Folder(root / "zh50"), []
-    text, vocab = folder.text(), folder.vocab()
-    chain, lattice = prefix_chain(dictionary_of(vocab["word"])), np.load(folder.path("lattice"))
+    """It needs the folder of ``zh50``. The default trains 96 dimensions for 200 finished ones, and 144 for 300."""
+    folder = Folder(root / "zh50")
+    text = folder.text()
+    vocab = folder.vocab()
+    chain = prefix_chain(dictionary_of(vocab["word"]))
+    lattice = np.load(folder.path("lattice"))
     square = np.ones((2048, 2048), np.float32)
     with threadpool_limits(1):
-        peak = 2 * 2048**3 / seconds(np.matmul, square, square)
-    for name, dim, paper in (
-        ("default", 200, False),
-        ("default", 50, False),
-        ("default", 300, False),
-        ("paper", 200, True),
-    ):
-        settings = Settings(dim, 1, 5, 0 if paper else 5, 0.025, 1e-4, 1, True, not paper)
-        corpus = corpus_for(text, None if paper else folder.boundary(text), lattice, vocab, chain, settings)
-        weights = Trainer(corpus, settings, Pool(1)).weights
+        peak_flops = 2 * 2048**3 / seconds(np.matmul, square, square)
+
+    rows = []
+    for preset, dim in (("default", 96), ("default", 48), ("default", 144), ("paper", 200)):
+        prune = preset == "default"
+        settings = Settings(dim, 1, 5, 5 if prune else 0, 0.025, 1e-4, 1, lattice_pairs=True, prune=prune)
+        ranking = rank_words(vocab, prune=prune, train_all=False)
+        corpus = corpus_for(text, folder.boundary(text) if prune else None, lattice, vocab, chain, ranking, settings)
+        weights = aligned_zeros(weight_shape(ranking, settings))
         weights[:] = 0.01
-        steps = [Step(piece, piece.start, 1) for piece in pieces(text, PIECE)[:20]]
-        plans, pairs, distinct = [plan_step(step, corpus) for step in steps], 0, 0
-        for plan in map(np.ndarray.tolist, plans):
-            at, seen = 0, set()
-            while at < len(plan):
-                inputs, contexts, negatives, _ = plan[at : at + HEADER]
-                pairs, first, at = (
-                    pairs + inputs * (contexts + negatives),
-                    at + HEADER,
-                    at + HEADER + inputs + contexts + negatives,
-                )
-                seen.update(plan[first:at])
-            distinct += len(seen)
+        steps = list(itertools.islice(Schedule(text, settings).steps(), 20))
+        plans = [plan_step(step, corpus) for step in steps]
+        products, distinct_rows = np.sum([plan_size(plan) for plan in plans], axis=0)
+
         spent = seconds(train_all, plans, steps, corpus, weights)
+        flops = 6 * dim * products / spent  # a multiply-add for the score, and one for each of the two updates
         random_rows = np.random.default_rng(0).integers(len(weights), size=10**6)
-        limit = len(random_rows) / seconds(touch_rows, weights, random_rows)
-        flops = 6 * dim * pairs / spent
+        row_limit = len(random_rows) / seconds(touch_rows, weights, random_rows)
         rows.append(
             {
-                "preset": name,
-                "dim": dim,
+                "preset": preset,
+                "trained dim": dim,
                 "GFLOP/s": flops / 1e9,
-                "FMA limit": peak / 1e9,
-                "share of FMA": flops / peak,
-                "M rows/s": distinct / spent / 1e6,
-                "row limit": limit / 1e6,
-                "share of rows": distinct / spent / limit,
+                "FMA limit": peak_flops / 1e9,
+                "share of FMA": flops / peak_flops,
+                "M rows/s": distinct_rows / spent / 1e6,
+                "row limit": row_limit / 1e6,
+                "share of rows": distinct_rows / spent / row_limit,
             }
         )
     publish(root, "kernel", rows)

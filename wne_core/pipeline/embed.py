@@ -1,5 +1,7 @@
 """``embed``: skip-gram over the lattice, to ``vectors.npy`` and ``vectors.tsv``."""
 
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -19,31 +21,32 @@ from wne_core.ngrams.measuring import completed
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.options import Between, checked_options
 from wne_core.runtime.resources import require_disk, require_memory
-from wne_core.text.codepoints import encode
+from wne_core.text.normaliser import Normaliser
 from wne_core.text.pieces import slices
-from wne_core.use.word_vectors import WordVectors
-from wne_core.vectors import composition
-from wne_core.vectors.embedding import Settings, corpus_for, default_epochs, default_rate
+from wne_core.vectors.composition import composed, find_parts
+from wne_core.vectors.counting import count_contexts
+from wne_core.vectors.fusion import fused, trained_dim, whitened
+from wne_core.vectors.sampling import Ranking, rank_words
+from wne_core.vectors.settings import Settings, default_epochs, default_rate
+from wne_core.vectors.steps import corpus_for, weight_shape
 from wne_core.vectors.trainer import Trainer
 from wne_core.vectors.warm_start import WarmStart
 from wne_core.workspace.folder import Folder
 
 _DEFAULT_DIM = 200  # as in Kim et al.
 _ROWS_PER_WRITE = 2**14
+# The trie, the sampling tables and the table of labels.
+_TABLE_BYTES_PER_WORD = 400
 
 
 class EmbeddingSummary(NamedTuple):
-    """``continued`` is how many words came from ``init_from``, and their mean cosine to their earlier vectors.
-
-    ``resumed_at`` is the share of the training that a checkpoint held; ``traffic`` the bytes of a cluster's rounds.
-    """
-
     words: pl.Series
-    settings: Settings
+    dim: int
+    epochs: int
     losses: np.ndarray
-    continued: tuple[int, float] | None
-    resumed_at: float
-    traffic: list[int]
+    continued: tuple[int, float] | None  # how many words came from init_from, and their mean cosine to their old selves
+    resumed_at: float  # the share of the training that a checkpoint held
+    traffic: list[int]  # the bytes of each of a cluster's rounds
 
 
 @checked_options
@@ -61,58 +64,102 @@ def embed(
     init_from: Path | None = None,
 ) -> EmbeddingSummary:
     """Train a vector for every word of the vocabulary."""
-    folder, preset = job.folder, job.preset
+    folder = job.folder
+    preset = job.preset
     text = folder.text()
     vocab = folder.vocab()
-    warm_start, earlier_hashes = _warm_start(init_from, vocab["word"], dim) if init_from else (None, None)
+    warm_start = None
+    earlier_hashes = None
+    if init_from:
+        warm_start, earlier_hashes = _warm_start(init_from, vocab["word"], folder.normaliser, dim)
+        dim = warm_start.dim
     vocabulary = dictionary_of(vocab["word"], job.pool.zeros)
+    chain = prefix_chain(vocabulary)
     lattice = read_lattice(folder.input("lattice"), text, vocabulary)
 
     single_path = bool(lattice.min() < NO_ARC)
+    prune = preset.prune_arcs and not single_path and folder.has("boundary")
+    boundary = folder.boundary(text) if prune else None
+    vocab = completed(vocab, text, boundary, job.pool)
+
+    dim = dim or _DEFAULT_DIM
     window = window or preset.embed_window
+    compose = preset.compose if compose is None else compose
+    fuse = compose and prune  # contexts are counted along the boundaries
     if learning_rate is None:
         learning_rate = preset.learning_rate or default_rate(len(text))
     settings = Settings(
-        dim=warm_start.dim if warm_start else dim or _DEFAULT_DIM,
+        dim=trained_dim(dim) if fuse else dim,
         epochs=epochs or preset.epochs or default_epochs(len(text)),
         negative=negative,
-        window=window if single_path or window > 1 else 0,
+        window=window if single_path or window > 1 else 0,  # the lattice's own pairs are a window of 1
         learning_rate=learning_rate,
         subsample=subsample,
         seed=seed,
         lattice_pairs=not single_path,
-        prune=preset.prune_arcs and not single_path and folder.has("boundary"),
+        prune=prune,
     )
-    remedy = "lower --dim or score-ewf's --size"
-    require_memory(folder.path("vocab"), settings.memory(vocab), job.memory, remedy)
-    require_disk(folder.workdir, settings.memory(vocab) * 5 // 4, remedy)
-    boundary = folder.boundary(text) if settings.prune else None
-    vocab = completed(vocab, text, boundary, job.pool)
+    ranking = rank_words(vocab, prune=prune, train_all=not fuse)
+    _require_room(job, ranking, settings, dim, compose)
 
-    corpus = corpus_for(text, boundary, lattice, vocab, prefix_chain(vocabulary), settings)
-    trainer = Trainer(corpus, settings, job.pool)
+    trainer = Trainer(corpus_for(text, boundary, lattice, vocab, chain, ranking, settings), ranking, settings, job.pool)
     checkpoint = CheckpointFile(folder.workdir, folder.inputs, settings, earlier_hashes)
-    trainer.run(checkpoint, warm_start.start if warm_start else None)
-    vectors = trainer.vectors
     with threadpool_limits(1):  # the pool has the cores, and BLAS rounds by its number of threads
-        if preset.compose if compose is None else compose:
-            ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
-            composition.compose(trainer.inputs, trainer.outputs, ewf, encode(vocab["word"]), vocabulary, job.pool)
-        continued = (len(warm_start.shared), warm_start.align(vectors, vocab)) if warm_start else None
+        trainer.run(checkpoint, partial(warm_start.start, words=ranking.words) if warm_start else None)
+        curve = trainer.loss_curve()
+        summary = EmbeddingSummary(
+            vocab["word"], dim, settings.epochs, curve["loss"].to_numpy(), None, trainer.resumed_at, trainer.traffic
+        )
+        ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
+        vectors = trainer.vectors
+        if compose:
+            vectors = whitened(vectors, trainer.wide_outputs, ewf[ranking.words], job.pool)
+        del trainer  # with it go the output weights, which the next steps need the room of
 
-    blocks = (vectors[part] for part in slices(len(vectors), _ROWS_PER_WRITE))
-    write_array(job.output("vectors"), blocks, np.float32, (settings.dim,))
+        if boundary is not None and fuse:
+            counted = count_contexts(text, boundary, lattice, vocab, chain, ranking, job.pool, seed)
+            vectors = fused(vectors, counted, ranking, ewf[ranking.words], dim, job.pool)
+        elif prune:
+            vectors = vectors[ranking.ranks]
+
+        blocks: Iterable[np.ndarray] = (vectors[part] for part in slices(len(vectors), _ROWS_PER_WRITE))
+        if compose:
+            may_be_part = (ranking.ranks < ranking.contexts) | (vocabulary.length == 1)
+            parts = find_parts(vocab["word"], vocabulary, chain, may_be_part, job.pool)
+            blocks = composed(vectors, parts, ewf, job.pool)
+        if warm_start:
+            blocks = list(blocks)  # they are views of the vectors, all of which must be done before any is rotated
+            cosine = warm_start.align(vectors, vocab["count"].to_numpy())
+            summary = summary._replace(continued=(len(warm_start.shared), cosine))
+        write_array(job.output("vectors"), blocks, np.float32, (dim,))
+
     write_table(job.output("labels"), vocab)
-    curve = trainer.loss_curve()
     write_table(job.output("loss"), curve)
     job.commit()
     remove_checkpoints(folder.workdir)
-    losses = curve["loss"].to_numpy()
-    return EmbeddingSummary(vocab["word"], settings, losses, continued, trainer.resumed_at, trainer.traffic)
+    return summary
 
 
-def _warm_start(workdir: Path, words: pl.Series, dim: int | None) -> tuple[WarmStart, list[str]]:
+def _require_room(job: Job, ranking: Ranking, settings: Settings, dim: int, compose: bool) -> None:
+    """Refuse at once what would run out of memory or disk later."""
+    words = len(ranking.words)
+    rows, width = weight_shape(ranking, settings)
+    weights = 4 * rows * width
+    finished = 4 * dim * words
+    copied = 4 * settings.dim * ranking.trained if compose or settings.prune else 0
+    # First the weights stand beside a copy of the trained vectors, and then that copy beside the finished ones.
+    memory = max(weights, finished) + copied + _TABLE_BYTES_PER_WORD * words
+    remedy = "lower --dim or score-ewf's --size"
+    require_memory(job.folder.path("vocab"), memory, job.memory, remedy)
+    require_disk(job.folder.workdir, weights + finished, remedy)  # a checkpoint and the result
+
+
+def _warm_start(
+    workdir: Path, words: pl.Series, normaliser: Normaliser, dim: int | None
+) -> tuple[WarmStart, list[str]]:
     """The vectors that another folder has for today's ``words``, and the hashes of its files."""
+    from wne_core.use.word_vectors import WordVectors
+
     earlier = WordVectors.of(Folder(workdir))
     if dim not in (None, earlier.vectors.shape[1]):
         raise WneError(f"{workdir}: its vectors have {earlier.vectors.shape[1]} dimensions, not {dim}; drop --dim")

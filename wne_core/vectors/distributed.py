@@ -1,6 +1,8 @@
 """One round of training on a cluster: each worker trains its own copy on a shard, and the changes are merged."""
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,11 +11,37 @@ from wne_core.runtime.jit import kernel
 from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import slices
 from wne_core.vectors.algebra import add_rows
-from wne_core.vectors.embedding import Corpus, Step, plan_step, train_plan
 from wne_core.vectors.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, Loss
+from wne_core.vectors.steps import Corpus, Schedule, Step, plan_step, train_plan
 
 # Shards stop short of where one machine would get, so their mean is stretched. From 2 on, frequent rows oscillate.
 _STRETCH = 1.6
+# The rounds grow as the rate falls: shards drift apart fastest at the start.
+_ROUNDS = 64
+_MOST_STEPS_PER_WORKER = 512
+
+
+class ClusterEngine:
+    """The ``Engine`` of trainer.py for a cluster."""
+
+    def __init__(self, schedule: Schedule, corpus: Corpus, shape: tuple[int, int], pool: Pool) -> None:
+        self.schedule = schedule
+        self.corpus = corpus
+        self.pool = pool
+        self.weights = pool.mapped(shape, np.float32)
+        self.traffic: list[int] = []
+
+    def train(self, first: int, pause: Callable[[], bool]) -> Iterator[Loss]:
+        steps = self.schedule.steps(first)
+        workers = self.pool.workers
+        done = first
+        while done < len(self.schedule) and (done == first or not pause()):
+            each = math.ceil(2 * math.sqrt((done + 1) * len(self.schedule)) / _ROUNDS / workers)
+            round_steps = list(itertools.islice(steps, min(each, _MOST_STEPS_PER_WORKER) * workers))
+            losses, sent = train_round(round_steps, self.corpus, self.weights, self.pool)
+            self.traffic.append(sent)
+            done += len(losses)
+            yield from losses
 
 
 class Changes(NamedTuple):

@@ -2,18 +2,21 @@
 
 A batch pairs m inputs with n contexts. Each input is scored against the n contexts and k negatives, whose gradient
 counts n times: m(n + k) dot products instead of mn(1 + k).
+
+A plan is a flat int32 array of batches. Each is a header of m, n, k and the kind of context, and then the m + n + k
+rows of the weight matrix.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from wne_core.runtime.jit import kernel
-from wne_core.vectors.simd import LANES, MOST_INPUTS, apply_steps, sigmoid_scores
+from wne_core.runtime.jit import inlined, kernel
+from wne_core.vectors.simd import MOST_INPUTS, TABLE_SLACK, apply_steps, score_batch
 
-# A batch is this header, then the rows of its inputs, contexts and negatives.
 INPUTS, CONTEXTS, NEGATIVES, KIND, HEADER = range(5)
-_LOSS_EVERY = 64
+_LOSS_EVERY = 64  # logarithms for every batch would cost as much as the training
+_LEAST_PROBABILITY = 1e-4  # the error of the kernel's sigmoid
 
 
 class Loss(NamedTuple):
@@ -23,35 +26,52 @@ class Loss(NamedTuple):
     pairs: float
 
 
-def padded(dim: int) -> int:
-    """The width of the weight matrix: its extra columns stay zero."""
-    return -(-dim // LANES) * LANES
+def train_batches(weights: np.ndarray, plan: np.ndarray, rates: np.ndarray, most_outputs: int, lanes: int) -> Loss:
+    """Take one gradient step for each batch of ``plan``, at the rate for its kind.
+
+    The width of ``weights`` must be a multiple of ``lanes``, which is how many numbers are worked on at once.
+    """
+    sigmoids, steps = np.zeros((2, MOST_INPUTS * most_outputs + TABLE_SLACK), np.float32)
+    register = (0,) * lanes  # a tuple's length is part of its type, so Numba compiles a kernel for each
+    return Loss(*_train(weights, plan, rates.astype(np.float32), sigmoids, steps, register))
 
 
-def train_batches(weights: np.ndarray, plan: np.ndarray, rates: np.ndarray, most_outputs: int) -> Loss:
-    """Take one gradient step for each batch of ``plan``, at the rate for its kind."""
-    table = np.zeros(MOST_INPUTS * (most_outputs + 2 * LANES), np.float32)
-    return Loss(*_train(weights, plan, rates.astype(np.float32), table))
+@inlined
+def _batch_size(plan: np.ndarray, header: int) -> int:
+    return HEADER + plan[header + INPUTS] + plan[header + CONTEXTS] + plan[header + NEGATIVES]
 
 
 @kernel
-def _train(weights: np.ndarray, plan: np.ndarray, rates: np.ndarray, table: np.ndarray) -> tuple[float, float]:
-    loss = pairs = 0.0
-    at = number = 0
-    while at < len(plan):
-        inputs, contexts = plan[at + INPUTS], plan[at + CONTEXTS]
-        outputs, rate, first = contexts + plan[at + NEGATIVES], rates[plan[at + KIND]], at + HEADER
-        at = first + inputs + outputs
-        sigmoid_scores(weights, plan, first, inputs, outputs, table)
+def _train(
+    weights: np.ndarray,
+    plan: np.ndarray,
+    rates: np.ndarray,
+    sigmoids: np.ndarray,
+    steps: np.ndarray,
+    register: tuple[int, ...],
+) -> tuple[float, float]:
+    loss = 0.0
+    pairs = 0.0
+    header = 0
+    number = 0
+    while header < len(plan):
+        inputs = np.int64(plan[header + INPUTS])
+        contexts = np.int64(plan[header + CONTEXTS])
+        outputs = contexts + plan[header + NEGATIVES]
+        batch = (header + HEADER, inputs, outputs)
+        positives = inputs * contexts
+        rate = rates[plan[header + KIND]]
+        score_batch(weights, plan, batch, steps, register, sigmoids, positives, rate, rate * np.float32(contexts))
+
         if number % _LOSS_EVERY == 0:
-            pairs += inputs * contexts
-            for k in range(inputs * outputs):
-                loss -= np.log(table[k] + 1e-4) if k < inputs * contexts else contexts * np.log(1.0001 - table[k])
+            pairs += positives
+            for pair in range(positives):
+                loss -= np.log(sigmoids[pair] + _LEAST_PROBABILITY)
+            for pair in range(positives, inputs * outputs):
+                loss -= contexts * np.log(1 + _LEAST_PROBABILITY - sigmoids[pair])
+
         number += 1
-        for k in range(np.uint32(inputs * contexts)):
-            table[k] = rate * (np.float32(1) - table[k])
-        for k in range(np.uint32(inputs * contexts), np.uint32(inputs * outputs)):
-            table[k] *= -rate * np.float32(contexts)
-        coming = plan[at + INPUTS] + plan[at + CONTEXTS] + plan[at + NEGATIVES] if at < len(plan) else 0
-        apply_steps(weights, plan, first, inputs, outputs, table, at + HEADER, at + HEADER + coming)
+        header += _batch_size(plan, header)
+        next_end = header + _batch_size(plan, header) if header < len(plan) else header
+        apply_steps(weights, plan, batch, steps, register, header + HEADER, next_end)
     return loss, pairs

@@ -1,8 +1,8 @@
-"""The epoch loop: a decaying rate, progress, a check for divergence, and checkpoints."""
+"""A training run from start to end: the first weights, progress, a check for divergence, and checkpoints."""
 
-import math
+import itertools
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from typing import Protocol
 
 import numpy as np
@@ -11,19 +11,26 @@ import polars as pl
 from wne_core.errors import WneError
 from wne_core.runtime.pool import Pool
 from wne_core.runtime.progress import Progress
-from wne_core.text.pieces import pieces, slices
-from wne_core.vectors.distributed import train_round
-from wne_core.vectors.embedding import PIECE, Corpus, Settings, Step, train_step
-from wne_core.vectors.sgns import Loss, padded
+from wne_core.text.pieces import slices
+from wne_core.vectors.algebra import aligned_zeros
+from wne_core.vectors.sampling import Ranking
+from wne_core.vectors.settings import Settings
+from wne_core.vectors.sgns import Loss
+from wne_core.vectors.steps import Corpus, Schedule, train_step, weight_shape
 
-_STEPS_PER_ROUND = 32
-# On a cluster the rounds grow as the rate falls: shards drift apart fastest at the start.
-_CLUSTER_ROUNDS = 64
-_MOST_CLUSTER_STEPS = 512
-# A checkpoint waits until training has run this many times as long as writing it will take.
-_PATIENCE, _BYTES_PER_SECOND = 30, 1e9
+# A checkpoint waits until training has run this many times as long as writing it takes, so it costs 3% at most.
+_PATIENCE = 30
+_EXPECTED_BYTES_PER_SECOND = 1e9
 _LEAST_WAIT = 1.0
+_LAST_CHECKPOINT = 0.9  # after this share of the steps, finishing is quicker
+# Sound weights stay below 10. The commonest words diverge first, so theirs are checked as the run goes.
 _LARGEST_WEIGHT = 1e3
+_CHECKED_ROWS = 256
+_CHECK_EVERY = 32
+_ROWS_PER_TASK = 2**13
+_CURVE_POINTS = 100
+# The columns of ``Trainer.losses``.
+_DONE, _TOTAL, _PAIRS = range(3)
 
 
 class Checkpoint(Protocol):
@@ -34,87 +41,114 @@ class Checkpoint(Protocol):
     def load(self, losses: np.ndarray, weights: np.ndarray) -> bool: ...
 
 
-class Trainer:
-    """``losses`` has a row for each step: whether it is done, its summed loss and its number of pairs."""
+class Engine(Protocol):
+    """What carries out the steps: threads or a cluster. ``traffic`` lists the bytes moved in each round, if any."""
 
-    def __init__(self, corpus: Corpus, settings: Settings, pool: Pool) -> None:
-        self.corpus, self.settings, self.pool = corpus, settings, pool
-        self.pieces = pieces(corpus.text, min(PIECE, max(2**10, len(corpus.text) // 64)))
-        self.resumed_at = 0.0
+    weights: np.ndarray
+    traffic: list[int]
+
+    def train(self, first: int, pause: Callable[[], bool]) -> Iterator[Loss]:
+        """Train the steps from number ``first`` on, and yield a loss for each.
+
+        It ends after the last step, or some time after ``pause()`` has become true, but not before one step is done.
+        ``weights`` then holds the result of exactly the steps that were yielded.
+        """
+
+
+class ThreadEngine:
+    """Threads that take steps from one queue and share the weights. They wait for each other only to pause."""
+
+    def __init__(self, schedule: Schedule, corpus: Corpus, shape: tuple[int, int], pool: Pool) -> None:
+        self.schedule = schedule
+        self.corpus = corpus
+        self.pool = pool
+        self.weights = aligned_zeros(shape)
         self.traffic: list[int] = []
-        self.losses = np.zeros((settings.epochs * len(self.pieces), 3))
-        words = len(corpus.chain)
-        shape = (words + settings.kinds * corpus.pairing.contexts, padded(settings.dim))
-        self.weights = pool.mapped(shape, np.float32) if pool.distributed else _aligned_zeros(shape)
-        self.inputs, self.outputs = self.weights[:words], self.weights[words:].reshape(settings.kinds, -1, shape[1])
-        self.vectors = self.inputs[:, : settings.dim]
+
+    def train(self, first: int, pause: Callable[[], bool]) -> Iterator[Loss]:
+        steps = self.schedule.steps(first)
+        until_paused = itertools.chain([next(steps)], itertools.takewhile(lambda _: not pause(), steps))
+        return self.pool.map(train_step, until_paused, self.corpus, self.weights)
+
+
+def _engine_for(schedule: Schedule, corpus: Corpus, shape: tuple[int, int], pool: Pool) -> Engine:
+    if pool.distributed:
+        from wne_core.vectors.distributed import ClusterEngine
+
+        return ClusterEngine(schedule, corpus, shape, pool)
+    return ThreadEngine(schedule, corpus, shape, pool)
+
+
+class Trainer:
+    """Trains ``vectors``, of shape (trained words, dim), in the order of the ranking.
+
+    ``wide_outputs`` holds the contexts' output rows for the wide window, or is None if there is none. ``losses`` has a
+    row for each step: whether it is done, its summed loss and its number of pairs.
+    """
+
+    def __init__(self, corpus: Corpus, ranking: Ranking, settings: Settings, pool: Pool) -> None:
+        self.settings = settings
+        self.pool = pool
+        self.schedule = Schedule(corpus.text, settings)
+        self.engine = _engine_for(self.schedule, corpus, weight_shape(ranking, settings), pool)
+        self.traffic = self.engine.traffic
+        self.losses = np.zeros((len(self.schedule), 3))
+        self.resumed_at = 0.0
+        weights = self.engine.weights[:, : settings.dim]
+        self.vectors = weights[: ranking.trained]
+        self.wide_outputs = weights[-ranking.contexts :] if settings.window else None
+        self._step_characters = len(corpus.text) / len(self.schedule.pieces)
 
     def run(self, checkpoint: Checkpoint, warm_start: Callable[[np.ndarray], None] | None = None) -> None:
         """Train from the checkpoint if there is one. ``warm_start`` may overwrite the random ``vectors``."""
-        if checkpoint.load(self.losses, self.weights):
-            self.resumed_at = float(self.losses[:, 0].mean())
+        weights = self.engine.weights
+        if checkpoint.load(self.losses, weights):
+            self.resumed_at = float(self.losses[:, _DONE].mean())
         else:
-            self._randomise()
+            self.pool.locally(self._randomise, slices(len(self.vectors), _ROWS_PER_TASK))
             if warm_start:
                 warm_start(self.vectors)
-        done, size = int(self.losses[:, 0].sum()), len(self.corpus.text) / len(self.pieces)
-        saved, wait = time.monotonic(), max(_LEAST_WAIT, _PATIENCE * self.weights.nbytes / _BYTES_PER_SECOND)
-        with Progress("training", (len(self.losses) - done) * size) as progress:
-            while done < len(self.losses):
-                steps = self._round(done)
-                losses: Iterable[Loss]
-                if self.pool.distributed:
-                    losses, sent = train_round(steps, self.corpus, self.weights, self.pool)
-                    self.traffic.append(sent)
-                else:
-                    losses = self.pool.map(train_step, steps, self.corpus, self.weights)
-                for loss in losses:
-                    self.losses[done], done = (1, *loss), done + 1
-                    progress.advance(size)
-                self._check(self.inputs[:256])
-                if time.monotonic() - saved > wait and done < len(self.losses) * 0.9:
+
+        total = len(self.schedule)
+        done = int(self.losses[:, _DONE].sum())
+        due = _next_checkpoint(weights.nbytes / _EXPECTED_BYTES_PER_SECOND)
+
+        def checkpoint_is_due() -> bool:
+            return time.monotonic() > due and done < _LAST_CHECKPOINT * total
+
+        with Progress("training", (total - done) * self._step_characters) as progress:
+            while done < total:
+                for loss in self.engine.train(done, checkpoint_is_due):
+                    self.losses[done] = (True, loss.total, loss.pairs)
+                    done += 1
+                    progress.advance(self._step_characters)
+                    if done % _CHECK_EVERY == 0:
+                        self._check(slice(_CHECKED_ROWS))
+                if done < total:
                     began = time.monotonic()
-                    checkpoint.save(self.losses, self.weights)
-                    saved = time.monotonic()
-                    wait = max(_LEAST_WAIT, _PATIENCE * (saved - began))
-        self._check(self.inputs)
+                    checkpoint.save(self.losses, weights)
+                    due = _next_checkpoint(time.monotonic() - began)
+        self.pool.locally(self._check, slices(len(self.vectors), _ROWS_PER_TASK))
 
     def loss_curve(self) -> pl.DataFrame:
-        """The mean loss of a pair, at up to 100 points."""
-        groups = np.array_split(self.losses, min(100, len(self.losses)))
-        steps, total, pairs = np.array([group.sum(0) for group in groups]).T
-        curve = pl.DataFrame({"epoch": steps.cumsum() / len(self.pieces), "loss": total / np.maximum(pairs, 1)})
-        return curve.filter(pairs > 0).select(pl.all().round(4))
+        """The columns epoch and loss: the mean loss of a pair, at up to 100 points."""
+        groups = np.array_split(self.losses, min(_CURVE_POINTS, len(self.losses)))
+        sums = np.array([group.sum(0) for group in groups])
+        epoch = sums[:, _DONE].cumsum() / len(self.schedule.pieces)
+        loss = sums[:, _TOTAL] / np.maximum(sums[:, _PAIRS], 1)
+        curve = pl.DataFrame({"epoch": epoch, "loss": loss})
+        return curve.filter(sums[:, _PAIRS] > 0).select(pl.all().round(4))
 
-    def _round(self, done: int) -> list[Step]:
-        """The next steps. Each epoch takes the pieces in an order of its own."""
-        epoch, first = divmod(done, len(self.pieces))
-        count = _STEPS_PER_ROUND * self.pool.workers
-        if self.pool.distributed:
-            each = math.ceil(2 * math.sqrt((done + 1) * len(self.losses)) / _CLUSTER_ROUNDS / self.pool.workers)
-            count = min(each, _MOST_CLUSTER_STEPS) * self.pool.workers
-        random = np.random.default_rng([self.settings.seed, 1, epoch])
-        order, seeds = random.permutation(len(self.pieces)), random.integers(2**63, size=len(self.pieces))
-        return [
-            Step(self.pieces[order[k]], int(seeds[k]), 1 - (done + k - first) / len(self.losses))
-            for k in range(first, min(first + count, len(self.pieces)))
-        ]
+    def _randomise(self, part: slice) -> None:
+        """Uniform in (-1 / dim, 1 / dim), as in gensim. The output rows start at zero."""
+        rows = self.vectors[part]
+        noise = np.random.default_rng([self.settings.seed, 0, part.start]).random(rows.shape, np.float32)
+        rows[:] = (noise - 0.5) * (2 / self.settings.dim)
 
-    def _randomise(self) -> None:
-        def fill(part: slice) -> None:
-            rows = self.vectors[part]
-            noise = np.random.default_rng([self.settings.seed, 0, part.start]).random(rows.shape, np.float32)
-            rows[:] = (noise - 0.5) * (2 / self.settings.dim)
-
-        self.pool.locally(fill, slices(len(self.vectors), 2**13))
-
-    def _check(self, rows: np.ndarray) -> None:
-        if not (np.isfinite(self.losses).all() and -_LARGEST_WEIGHT < rows.min() <= rows.max() < _LARGEST_WEIGHT):
+    def _check(self, part: slice) -> None:
+        if not np.abs(self.vectors[part]).max() < _LARGEST_WEIGHT:  # which is true of NaN too
             raise WneError(f"training diverged at --learning-rate {self.settings.learning_rate}; give a lower one")
 
 
-def _aligned_zeros(shape: tuple[int, int]) -> np.ndarray:
-    """A float32 matrix that starts on a cache line, so that no vector load spans two."""
-    flat = np.zeros(shape[0] * shape[1] + 16, np.float32)
-    start = -flat.ctypes.data % 64 // 4
-    return flat[start : start + shape[0] * shape[1]].reshape(shape)
+def _next_checkpoint(seconds_to_write: float) -> float:
+    return time.monotonic() + max(_LEAST_WAIT, _PATIENCE * seconds_to_write)

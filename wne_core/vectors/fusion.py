@@ -1,0 +1,169 @@
+"""A word's own vector: its trained vector, set beside two views of its counted contexts and reduced by PCA.
+
+Training leaves a rare word's vector noisy, and pulls together words that occur together. Counts pull together words
+that can stand in each other's place. The sum of the two finds more synonyms than either.
+
+1. T is the trained vector plus a share of the word's wide output vector, centred and slightly whitened.
+2. With A the matrix of positive PMI for one side, each context gets the vector A'T, the sum of the words that it goes
+   with. A word's view of that side is the sum of its contexts' vectors, A A'T, whitened and centred. This is one step
+   of subspace iteration towards the SVD of A. Begun from T it scores higher than the SVD, for a third of the work.
+3. T and the two views stand side by side, and their leading principal components are kept.
+
+Every mean and every axis is fitted on the best words, whose vectors are the least noisy. The constants were chosen on
+half of the words of the synonym and similarity sets in docs/vectors.md.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wne_core.runtime.pool import Pool
+from wne_core.text.pieces import slices
+from wne_core.vectors.algebra import aligned_zeros, principal_axes, unit_rows
+from wne_core.vectors.counting import SIDES, ContextBlock, CountedContexts
+from wne_core.vectors.sampling import Ranking
+from wne_core.vectors.simd import WIDEST
+from wne_core.vectors.sparse import SparseRows, stacked
+
+_SAMPLE = 30_000
+_OUTPUT_SHARE = 0.3
+# Each axis is scaled by its variance to the power minus these. 0.5 would make all variances equal.
+_TRAINED_WHITENING = 0.2
+_FUSED_WHITENING = 0.1
+# A A'T has the singular values of A squared; this leaves them to the power 0.1.
+_VIEW_WHITENING = 0.95
+# Axes with less than this share of the mean variance are noise, and are not magnified further.
+_LEAST_VARIANCE = 0.05
+# The length of the two views together, beside a T of length 1. More finds more synonyms, and fewer related words.
+_VIEWS_LENGTH = 0.8
+# A word's weight in a mean is the root of its ewf, up to that of this one; a word that was seen once has next to none.
+_TRUSTED_EWF = 50
+_ROWS_PER_TASK = 2**12
+
+
+class _Moments(NamedTuple):
+    """Of some rows X with the weights w: X'X, the sum of the rows, w'X, the sum of w, and the number of rows."""
+
+    scatter: np.ndarray
+    total: np.ndarray
+    weighted_total: np.ndarray
+    weight: float
+    rows: int
+
+
+def trained_dim(dim: int) -> int:
+    """How many dimensions to train for ``dim`` fused ones: about half, in whole registers, and 96 for 200."""
+    registers = max(2, round(0.48 * dim / WIDEST))
+    return min(dim, registers * WIDEST)
+
+
+def trust(ewf: np.ndarray) -> np.ndarray:
+    """How much each word counts in a mean of vectors."""
+    return (np.sqrt(np.minimum(ewf, _TRUSTED_EWF)) * (ewf > 1) + 1e-3).astype(np.float32)
+
+
+def whitened(trained: np.ndarray, wide_outputs: np.ndarray | None, ewf: np.ndarray, pool: Pool) -> np.ndarray:
+    """T, as unit rows. All three arrays are in the order of the ranking, and the first is the shortest but one."""
+    vectors = np.empty(trained.shape, np.float32)
+
+    def add_outputs(part: slice) -> None:
+        block = trained[part].copy()
+        if wide_outputs is not None:
+            outputs = wide_outputs[part]
+            block[: len(outputs)] += _OUTPUT_SHARE * outputs
+        vectors[part] = unit_rows(block)
+
+    parts = slices(len(vectors), _ROWS_PER_TASK)
+    pool.locally(add_outputs, parts)
+    best = np.argsort(-ewf[: len(vectors)], kind="stable")[:_SAMPLE]
+    samples = [best[part] for part in slices(len(best), _ROWS_PER_TASK)]
+    centre, scatter = _centre_and_scatter(pool.locally(lambda rows: _moments(vectors[rows], ewf[rows]), samples))
+    whitening = _whitening(scatter, _TRAINED_WHITENING)
+
+    def whiten(part: slice) -> None:
+        vectors[part] = unit_rows((vectors[part] - centre) @ whitening)
+
+    pool.locally(whiten, parts)
+    return vectors
+
+
+def fused(
+    trained: np.ndarray, counted: CountedContexts, ranking: Ranking, ewf: np.ndarray, dim: int, pool: Pool
+) -> np.ndarray:
+    """Unit vectors of shape (words, dim), in the order of the vocabulary. ``trained`` is T, and ``ewf`` is by rank.
+
+    ``counted`` is emptied on the way, so that its memory is free for the result.
+    """
+    sample = [block for block in counted.blocks if block.ranks.start < min(_SAMPLE, ranking.contexts)]
+    context_vectors = _context_vectors(trained, sample, counted.width, pool)
+
+    def features(block: ContextBlock) -> np.ndarray:
+        """Of shape (words, 3 * trained dim). An untrained word has zeros for T, and a side with no contexts too."""
+        views = unit_rows(block.pmi.times(context_vectors))
+        words = len(views) // len(SIDES)
+        side_by_side = np.zeros((words, 1 + len(SIDES), trained.shape[1]), np.float32)
+        own = trained[block.ranks]
+        side_by_side[: len(own), 0] = own
+        side_by_side[:, 1:] = views.reshape(words, len(SIDES), -1) * np.float32(_VIEWS_LENGTH / len(SIDES) ** 0.5)
+        return side_by_side.reshape(words, -1)
+
+    sample_features = pool.locally(features, sample)
+    moments = pool.locally(lambda k: _moments(sample_features[k], ewf[sample[k].ranks]), range(len(sample)))
+    centre, scatter = _centre_and_scatter(moments)
+    projection = np.ascontiguousarray(_whitening(scatter, _FUSED_WHITENING)[:, :dim])
+    vectors = np.empty((len(ranking.words), dim), np.float32)
+    waiting = dict(enumerate(counted.blocks))
+    counted.blocks.clear()
+
+    def project(number: int) -> None:
+        block = waiting.pop(number)
+        block_features = sample_features[number] if number < len(sample) else features(block)
+        is_seen = block_features.any(axis=1, keepdims=True)  # a word that never occurs takes all from its parts
+        block_features -= centre
+        vectors[ranking.words[block.ranks]] = unit_rows(block_features @ projection) * is_seen
+
+    pool.locally(project, list(waiting))
+    return vectors
+
+
+def _context_vectors(trained: np.ndarray, sample: Sequence[ContextBlock], width: int, pool: Pool) -> np.ndarray:
+    """A'T for both sides, of shape (width, trained dim), times the matrix that whitens each side's A A'T."""
+    sample_rows = trained[: sample[-1].ranks.stop]
+    basis = sample_rows @ _whitening(sample_rows.T @ sample_rows, 0.5)  # with orthogonal columns of equal length
+    by_word = stacked([block.pmi for block in sample]).rows(slice(len(SIDES) * len(basis)))
+    by_word = SparseRows(by_word.starts[:: len(SIDES)].copy(), by_word.columns, by_word.values)  # a row for both sides
+    by_context = by_word.transposed(width)
+    vectors = aligned_zeros((width, trained.shape[1]))
+
+    def gather(part: slice) -> np.ndarray:
+        vectors[part] = by_context.rows(part).times(basis)
+        return vectors[part].T @ vectors[part]
+
+    side_width = width // len(SIDES)
+    for side in SIDES:
+        edges = [*range(side * side_width, (side + 1) * side_width, _ROWS_PER_TASK // 8), (side + 1) * side_width]
+        parts = list(map(slice, edges, edges[1:]))
+        whitening = _whitening(np.sum(pool.locally(gather, parts), axis=0), _VIEW_WHITENING)
+        pool.locally(lambda part, whitening=whitening: np.matmul(vectors[part], whitening, out=vectors[part]), parts)
+    return vectors
+
+
+def _moments(rows: np.ndarray, ewf: np.ndarray) -> _Moments:
+    weights = trust(ewf)
+    return _Moments(rows.T @ rows, rows.sum(axis=0), weights @ rows, float(weights.sum()), len(rows))
+
+
+def _centre_and_scatter(parts: Sequence[_Moments]) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean c of all the rows, and (X - c)'(X - c). One row alone is not centred, as nothing would stay."""
+    whole = _Moments(*(np.sum(values, axis=0) for values in zip(*parts, strict=True)))
+    centre = whole.weighted_total / whole.weight * (whole.rows > 1)
+    cross = np.outer(centre, whole.total)
+    scatter = whole.scatter - cross - cross.T + whole.rows * np.outer(centre, centre)
+    return centre.astype(np.float32), scatter
+
+
+def _whitening(scatter: np.ndarray, power: float) -> np.ndarray:
+    """The matrix that turns rows onto their principal axes, largest first, and scales each by variance ** -power."""
+    variances, axes = principal_axes(scatter)
+    return (axes * variances.clip(_LEAST_VARIANCE) ** -power).astype(np.float32)

@@ -1,0 +1,36 @@
+"""What a training run is asked to do, and the defaults that follow from the size of the corpus."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+
+class Settings(NamedTuple):
+    """The settings of skip-gram. A checkpoint is named after their ``repr``, so a new field orphans old ones."""
+
+    dim: int  # of the trained vectors; the finished ones may have more
+    epochs: int
+    negative: int
+    window: int  # of the wide contexts; 0 for none
+    learning_rate: float
+    subsample: float
+    seed: int
+    lattice_pairs: bool  # train on the arcs that touch; a single path has wide contexts only
+    prune: bool  # keep an arc with the probability that it is a word there; see pruning.py
+
+    @property
+    def kinds(self) -> int:
+        """How many kinds of context are trained: left and right in the lattice, and wide."""
+        return 2 * self.lattice_pairs + (self.window > 0)
+
+
+def default_epochs(characters: int) -> int:
+    """5 for 18 million characters (50 MB). A smaller corpus needs more passes before its scores level off."""
+    epochs = 5 * (1.8e7 / characters) ** 0.3
+    return int(np.clip(round(epochs), 2, 20))
+
+
+def default_rate(characters: int) -> float:
+    """The paper's rate up to 3.6 million characters (10 MB), and down to 0.018 for a corpus that gives more steps."""
+    rate = 0.025 * (3.6e6 / characters) ** 0.2
+    return round(float(np.clip(rate, 0.018, 0.025)), 3)
