@@ -82,7 +82,7 @@ def _assign_states(
         if row[_TOKENS] == 0:
             continue
 
-        old = np.int64(state[node])
+        old = int(state[node])
         new = old
         if row[_BETWEEN_SEPARATORS] and length[node] > 1:
             new |= A
