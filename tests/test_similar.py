@@ -3,9 +3,12 @@
 import numpy as np
 import polars as pl
 import pytest
-from helpers import SAMPLES, column, refused, wne, written
+from helpers import SAMPLES, column, random_text, refused, wne, written
 
+from wne_core.text.normaliser import Normaliser
+from wne_core.use import text_vectors
 from wne_core.use.word_vectors import WordVectors
+from wne_core.vectors.algebra import highest
 from wne_core.workspace.folder import Folder
 
 FOODS = set(column(SAMPLES / "categories.tsv")[:12])
@@ -26,8 +29,56 @@ def test_an_analogy(tmp_path):
     assert column(wne(tmp_path, "similar", "北京", "--minus", "中国", "--plus", "日本", "--top", 1).stdout) == ["东京"]
 
 
-def test_a_text_vector_is_the_weighted_sum_of_its_parts(trained):
-    model, text = WordVectors.of(Folder(trained)), "今天吃了螺蛳粉"
-    parts = model.rows(pl.Series([text[i:j] for j in range(len(text) + 1) for i in range(j)]))
-    total = model._parts.weights[parts[parts >= 0]] @ model.vectors[parts[parts >= 0]]
-    assert model.embed([text])[0] == pytest.approx(total / np.linalg.norm(total), abs=1e-5)
+def made_up(words, vectors, ewf=100.0, count=100, normaliser=None):
+    labels = pl.DataFrame({"word": words, "ewf": ewf, "count": count})
+    return WordVectors(labels, np.array(vectors, np.float32), normaliser or Normaliser())
+
+
+def test_a_text_vector_is_the_weighted_sum_of_its_parts(monkeypatch):
+    monkeypatch.setattr(text_vectors, "_PIECE", 40)  # so that lines run over several pieces
+    words = ["a", "b", "ab", "bab", "学術"]
+    ewf, count = [50.0, 900.0, 30.0, 0.5, 8.0], [400, 1000, 40, 20, 8]
+    vectors = np.random.default_rng(0).normal(size=(5, 6))
+    shares = [e / n + 0.01 for e, n in zip(ewf, count, strict=True)]
+    corpus_size = sum(share * (n + 1) for share, n in zip(shares, count, strict=True))
+    texts = [*random_text(0, 300).split(), "", "ab学術c" * 50, "c"]
+
+    expected = np.zeros((len(texts), 6))
+    for total, text in zip(expected, texts, strict=True):
+        for word, vector, share, n in zip(words, vectors, shares, count, strict=True):
+            occurrences = sum(text.startswith(word, start) for start in range(len(text)))
+            weight = share**0.5 * 0.01 / (0.01 + (n + 1) / corpus_size)
+            total += occurrences * weight * vector / np.linalg.norm(vector)
+        total /= np.linalg.norm(total) or 1
+    assert made_up(words, vectors, ewf, count).embed(texts) == pytest.approx(expected, abs=1e-5)
+
+
+@pytest.mark.parametrize(("width", "count"), [(0, 3), (5, 0), (5, 9), (700, 1), (1000, 10), (1000, 31), (5000, 100)])
+def test_the_highest_scores_are_those_of_a_full_sort(width, count):
+    scores = np.random.default_rng(width).normal(size=(7, width))
+    assert highest(scores, count).tolist() == np.argsort(-scores, axis=1)[:, :count].tolist()
+
+
+def test_many_queries_at_once_give_what_each_gives_alone(trained):
+    model = WordVectors.of(Folder(trained))
+    queries = ["火锅", "牛油火锅", "北京"]
+    together = model.similar_to_each(queries, minus=["今天"], top=4)
+    alone = [(query, *pair) for query in queries for pair in model.similar([query], ["今天"], top=4)]
+    assert [row[:2] for row in together.rows()] == [row[:2] for row in alone]
+    assert together["cosine"].to_list() == pytest.approx([row[2] for row in alone], abs=1e-5)
+    assert model.neighbours_of(pl.Series(queries), 2)["word"].to_list() == ["火锅", "火锅", "北京", "北京"]
+
+
+def test_the_list_is_full_even_if_the_nearest_are_all_pieces_of_the_query():
+    query = "".join(map(chr, range(0x4E00, 0x4E40)))
+    model = made_up([query, *query, "x", "y"], [[1, 0]] * 65 + [[1, 1], [0, 1]])
+    assert [word for word, _ in model.similar([query], top=2)] == ["x", "y"]
+
+
+def test_stored_words_are_found_though_a_later_normaliser_would_fold_them():
+    typed, spelt = "เเมว", "แมว"
+    old = made_up(["ก", typed], np.eye(2), normaliser=Normaliser(fold=False))
+    assert typed in old and old[typed].tolist() == [0, 1]
+    assert old.rows(pl.Series([spelt, "ก", "ข"]), spelt_by=Normaliser(fold=True)).tolist() == [1, 0, -1]
+    new = made_up(["ก", spelt], np.eye(2), normaliser=Normaliser(fold=True))
+    assert new.rows(pl.Series([typed]), spelt_by=Normaliser(fold=False)).tolist() == [1]

@@ -163,7 +163,7 @@ def _warm_start(
     earlier = WordVectors.of(Folder(workdir))
     if dim not in (None, earlier.vectors.shape[1]):
         raise WneError(f"{workdir}: its vectors have {earlier.vectors.shape[1]} dimensions, not {dim}; drop --dim")
-    rows = earlier.rows(earlier.normaliser.words(words))
+    rows = earlier.rows(words, spelt_by=normaliser)
     if rows.max() < 0:
         raise WneError(f"{workdir}: shares no word with this vocabulary; drop --init-from")
     return WarmStart(earlier.vectors, earlier.labels["count"].fill_null(1).to_numpy(), rows), earlier.fingerprint

@@ -22,8 +22,6 @@ def similar(
 ) -> pl.DataFrame:
     """The columns query, word and cosine, with ``top`` rows for each of the ``words``."""
     vectors = WordVectors.of(job.folder)
-    rows = []
-    for query in vectors.normaliser.lines(words):
-        for word, cosine in vectors.similar([query, *plus], minus, top=top, fragments=fragments):
-            rows.append((query, word, round(cosine, 4)))
-    return pl.DataFrame(rows, schema={"query": pl.String, "word": pl.String, "cosine": pl.Float64}, orient="row")
+    queries = vectors.normaliser.lines(words).to_list()
+    found = vectors.similar_to_each(queries, plus=plus, minus=minus, top=top, fragments=fragments)
+    return found.with_columns(pl.col("cosine").round(4))

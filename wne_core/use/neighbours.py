@@ -1,13 +1,21 @@
 """Nearest neighbours by cosine, and which of them a reader would call words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import polars as pl
 
+from wne_core.text.pieces import slices
+from wne_core.vectors.algebra import highest, row_lengths, unit_rows
+
 # An n-gram is listed if it is a word in this share of its occurrences, and is seen often enough to have a fair vector.
-_LEAST_SHARE, _LEAST_EWF = 0.25, 8
+_LEAST_SHARE = 0.25
+_LEAST_EWF = 8
+# One that overlaps the query must be a word in this share, since it has the query's contexts whatever it is.
 _OVERLAPPING_SHARE = 0.7
+_COSINES_AT_ONCE = 2**23
+# This many candidates beyond twice the number asked for nearly always leave enough when the fragments are gone.
+_SPARE_CANDIDATES = 10
 
 
 def word_shares(labels: pl.DataFrame) -> np.ndarray:
@@ -18,15 +26,74 @@ def word_shares(labels: pl.DataFrame) -> np.ndarray:
 
 def wordlike(labels: pl.DataFrame) -> np.ndarray:
     """Which rows are words and not fragments."""
-    shares, count = word_shares(labels), labels["count"].fill_null(2**40).to_numpy()
-    words, ewf = (shares >= _LEAST_SHARE) & (labels["word"] != "␣").to_numpy(), shares * count
-    return words & (ewf >= min(_LEAST_EWF, 3 * np.median(ewf[words]))) if words.any() else words
+    shares = word_shares(labels)
+    is_word = (shares >= _LEAST_SHARE) & (labels["word"] != "␣").to_numpy()
+    if not is_word.any():
+        return is_word
+    ewf = shares * labels["count"].fill_null(2**40).to_numpy()  # a word of unknown count passes
+    least_ewf = min(_LEAST_EWF, 3 * np.median(ewf[is_word]))  # lower for a corpus in which all words are rare
+    return is_word & (ewf >= least_ewf)
 
 
 def is_fragment(word: str, share: float, queries: Sequence[str]) -> bool:
     """Whether ``word`` is a piece of a query, or overlaps one without clearly being a word of its own."""
     for query in queries:
-        overlap = any(word.endswith(query[:k]) or word.startswith(query[-k:]) for k in range(1, len(query) + 1))
-        if word in query or ((overlap or query in word) and share < _OVERLAPPING_SHARE):
+        if word in query:
+            return True
+        if share < _OVERLAPPING_SHARE and (query in word or _runs_into(word, query) or _runs_into(query, word)):
             return True
     return False
+
+
+def _runs_into(first: str, second: str) -> bool:
+    """Whether an end of ``first`` is a beginning of ``second``."""
+    return any(first.endswith(second[:length]) for length in range(1, min(len(first), len(second)) + 1))
+
+
+class NeighbourIndex:
+    """The rows that may be listed as neighbours: all with ``fragments``, and else a copy of the wordlike ones.
+
+    Those are about a tenth of the matrix, so a search is that much quicker.
+    """
+
+    def __init__(self, labels: pl.DataFrame, vectors: np.ndarray, *, fragments: bool) -> None:
+        self._fragments = fragments
+        shares = word_shares(labels)
+        if not fragments:
+            rows = np.flatnonzero(wordlike(labels))
+            labels = labels[rows]
+            vectors = vectors[rows]
+            shares = shares[rows]
+        self._words = labels["word"].to_list()
+        self._shares = shares.tolist()
+        self._vectors = vectors
+        self._lengths = row_lengths(vectors)
+
+    def search(
+        self, targets: np.ndarray, queries: Sequence[Sequence[str]], top: int
+    ) -> Iterator[list[tuple[str, float]]]:
+        """For each row of ``targets``, its ``top`` nearest words and their cosines.
+
+        ``queries`` gives each target the strings that it was made from, which are not listed.
+        """
+        candidates = 2 * top + _SPARE_CANDIDATES
+        for block in slices(len(targets), max(1, _COSINES_AT_ONCE // max(1, len(self._words)))):
+            cosines = unit_rows(targets[block]) @ self._vectors.T
+            cosines /= self._lengths
+            for own_cosines, rows, asked in zip(cosines, highest(cosines, candidates), queries[block], strict=True):
+                found = self._listed(rows, own_cosines, asked, top)
+                while len(found) < top and len(rows) < len(self._words):
+                    rows = highest(own_cosines[None], 8 * len(rows))[0]
+                    found = self._listed(rows, own_cosines, asked, top)
+                yield found
+
+    def _listed(self, rows: np.ndarray, cosines: np.ndarray, asked: Sequence[str], top: int) -> list[tuple[str, float]]:
+        """The first ``top`` of ``rows`` that are fit to list."""
+        found: list[tuple[str, float]] = []
+        for row, cosine in zip(rows.tolist(), cosines[rows].tolist(), strict=True):
+            if len(found) == top:
+                break
+            word = self._words[row]
+            if word not in asked and (self._fragments or not is_fragment(word, self._shares[row], asked)):
+                found.append((word, cosine))
+        return found

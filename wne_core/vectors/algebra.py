@@ -1,12 +1,9 @@
 """Operations on the rows of a matrix of vectors."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from wne_core.runtime.jit import kernel
-
 _CACHE_LINE = 64  # in bytes
+_GROUP = 32
 
 
 def row_lengths(matrix: np.ndarray) -> np.ndarray:
@@ -33,31 +30,23 @@ def aligned_zeros(shape: tuple[int, int]) -> np.ndarray:
     return memory[start : start + size].view(np.float32).reshape(shape)
 
 
-def add_rows(vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray, targets: np.ndarray, sums: np.ndarray) -> None:
-    """``sums[target] += weight * vectors[row]`` for each row, weight and target."""
-    source = vectors.view()
-    source.flags.writeable = False
-    _add_rows(source, rows.astype(np.int64), weights.astype(np.float32), targets.astype(np.int64), sums)
+def highest(scores: np.ndarray, count: int) -> np.ndarray:
+    """For each row of ``scores``, the columns of its ``count`` highest, best first; all if there are no more.
 
-
-@kernel
-def _add_rows(
-    vectors: np.ndarray, rows: np.ndarray, weights: np.ndarray, targets: np.ndarray, sums: np.ndarray
-) -> None:
-    for k in range(len(rows)):
-        vector, total, weight = vectors[rows[k]], sums[targets[k]], weights[k]
-        for column in range(len(total)):
-            total[column] += weight * vector[column]
-
-
-def nearest(
-    vectors: np.ndarray, lengths: np.ndarray, target: np.ndarray, allowed: np.ndarray | None
-) -> Iterator[tuple[int, float]]:
-    """The ``allowed`` rows with their cosines to ``target``, the nearest first."""
-    cosines = vectors @ unit_rows(target[None])[0] / lengths
-    rows, size = np.arange(len(vectors)) if allowed is None else np.flatnonzero(allowed), 256
-    while len(rows):
-        order = np.argpartition(-cosines[rows], min(size, len(rows) - 1))
-        best, rows, size = rows[order[:size]], rows[order[size:]], size * 8
-        for row in best[np.lexsort((best, -cosines[best]))].tolist():
-            yield row, float(cosines[row])
+    The columns are dealt into groups. The highest scores all lie in the groups with the highest maxima, and finding
+    those is far quicker than a partial sort of the whole row.
+    """
+    queries, width = scores.shape
+    groups = width // _GROUP
+    if groups > count > 0:
+        maxima = scores[:, : groups * _GROUP].reshape(queries, _GROUP, groups).max(axis=1)
+        best_groups = np.argpartition(maxima, -count, axis=1)[:, -count:]
+        members = (best_groups[:, :, None] + groups * np.arange(_GROUP)).reshape(queries, -1)
+        left_over = np.tile(np.arange(groups * _GROUP, width), (queries, 1))
+        columns = np.hstack((members, left_over))
+        best = np.argpartition(np.take_along_axis(scores, columns, axis=1), -count, axis=1)[:, -count:]
+        columns = np.sort(np.take_along_axis(columns, best, axis=1), axis=1)
+    else:
+        columns = np.tile(np.arange(width), (queries, 1))
+    order = np.argsort(-np.take_along_axis(scores, columns, axis=1), axis=1, kind="stable")[:, :count]
+    return np.take_along_axis(columns, order, axis=1)

@@ -10,7 +10,6 @@ import numpy as np
 from wne_core.runtime.jit import kernel
 from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import slices
-from wne_core.vectors.algebra import add_rows
 from wne_core.vectors.sgns import CONTEXTS, HEADER, INPUTS, NEGATIVES, Loss
 from wne_core.vectors.steps import Corpus, Schedule, Step, plan_step, train_plan
 
@@ -82,7 +81,7 @@ def merge(weights: np.ndarray, shards: Sequence[Changes], pool: Pool) -> None:
             _add_changes(rows[own] - part.start, halves[own], total, squares)
         touched = np.flatnonzero(squares)
         shares = share_of_sum(squares[touched], np.einsum("ij,ij->i", total, total)[touched])
-        add_rows(total, touched, shares, touched, weights[part])
+        weights[part][touched] += shares[:, None] * total[touched]
 
     pool.locally(merge_rows, slices(len(weights), 2**12))
 
