@@ -1,4 +1,4 @@
-"""A page about a work folder."""
+"""The page on which to review the new words."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -16,16 +16,19 @@ if TYPE_CHECKING:
 @command(files=["text", "boundary", "vocab", "vectors", "labels", "loss", "evaluation", "report"], known=True)
 def report(
     job: "Job",
-    known: Annotated[list[Path] | None, Option(help="Dictionaries whose words are not new, as for discover.")] = None,
+    known: Annotated[
+        list[Path] | None, Option(help="Dictionaries whose words are not new. Default: the folder's.")
+    ] = None,
+    top: Annotated[int, Option(help="How many new words to list for review.")] = 1000,
 ) -> None:
-    """Write one HTML page, which works offline, about whatever the work folder holds.
+    """Write one HTML page, which works offline: the new words to review, a map of the vectors, and diagnostics.
 
     Example: wne report --known dict.txt -w work
     """
     from wne_core.pipeline.report import report as run_report
 
-    sections = run_report(job, known=known or [])
-    summarise(job, ", ".join(sections).lower())
+    parts = run_report(job, known=known or [], top=top)
+    summarise(job, ", ".join(parts))
 
 
 if __name__ == "__main__":
