@@ -1,81 +1,142 @@
-"""How many of the top 1,000 new words are words hidden from the dictionary: wne against other extractors."""
+"""How many of the new words at the top of a list a reader accepts, by docs/guideline.md: wne against its peers.
+
+1. ``new_word_lists`` builds the folders and writes each tool's list.
+2. ``new_word_sheets`` writes the words that have no label yet to FOLDER/to-label, pooled and shuffled, with examples
+   and without the tools' names. The labeller adds each word and its verdict to the file of that name in labels/.
+3. ``new_words`` scores the lists.
+
+A peer reads the text as wne cleaned it. Its list then passes all of wne's filters, which use wne's boundaries and the
+dictionary: a word stays only if wne lists it at some rank. So the tools differ in what they propose and in its order.
+"""
 
 import logging
 
 import numpy as np
 import polars as pl
-from corpora import DATA, read_lines
-from harness import publish, wne
+from harness import THREADS, publish
+from word_sets import LABELS, SETS, read_labels, trained
 
 import wne_core
-from wne_core.formats.wordlist import read_wordlist
-from wne_core.ngrams.measuring import measure
 from wne_core.runtime.pool import Pool
-from wne_core.use.discovery import MIN_COUNT, candidates
+from wne_core.text.codepoints import decode
+from wne_core.use.concordance import occurrences_of
 from wne_core.workspace.folder import Folder
 
-TOP, SEEDS, LISTED = 1000, 3, 100_000
+LISTED = 100_000
+TOP = slice(0, 200)
+DEEP = slice(800, 1000)
+# The peers' own advice, and low enough for each to fill its top 200.
+PEER_MIN_COUNT = 10
 
 
 def smoothnlp(lines, _):
     from smoothnlp.algorithm.phrase import extract_phrase
 
     logging.disable(logging.INFO)
-    return extract_phrase(lines, top_k=LISTED, min_freq=10)
+    return extract_phrase(lines, top_k=LISTED, min_freq=PEER_MIN_COUNT)
 
 
 def sentencepiece(lines, folder):
+    """The pieces of its unigram model, likeliest first."""
     import sentencepiece
 
     sentencepiece.SentencePieceTrainer.train(
-        sentence_iterator=iter(lines), model_prefix=str(folder / "pieces"), vocab_size=50_000, minloglevel=2,
-        normalization_rule_name="identity", add_dummy_prefix=False, num_threads=2,
-    )  # fmt: skip
-    return [line.split("\t")[0].strip("▁") for line in (folder / "pieces.vocab").read_text().split("\n")[3:-1]]
+        sentence_iterator=iter(lines),
+        model_prefix=str(folder / "pieces"),
+        vocab_size=50_000,
+        hard_vocab_limit=False,
+        normalization_rule_name="identity",
+        add_dummy_prefix=False,
+        minloglevel=2,
+        num_threads=THREADS,
+    )
+    rows = (folder / "pieces.vocab").read_text().split("\n")[3:-1]  # the first three are control symbols
+    return [row.split("\t")[0].strip("▁") for row in rows]
 
 
 def soynlp(lines, _):
     """Cohesion times branching entropy, the score of its tutorial. It wants spaces, so punctuation becomes spaces."""
     from soynlp.word import WordExtractor
 
-    extractor = WordExtractor(min_frequency=10, verbose_points=0)
-    extractor.train(pl.Series(lines).str.replace_all(r"[\p{P}\p{S}]+", " ").to_list())
+    extractor = WordExtractor(min_frequency=PEER_MIN_COUNT, verbose_points=0)
+    extractor.train(without_punctuation(lines))
     scores = extractor.extract()
     return sorted(scores, key=lambda w: -scores[w].cohesion_forward * np.exp(scores[w].right_branching_entropy))
 
 
-def peer_list(peer, lines, folder):
-    path = folder / f"{peer.__name__}.txt"
+def soynlp_nouns(lines, _):
+    """Its extractor of Korean nouns, which comes with lists of particles and endings. By frequency times score."""
+    from soynlp.noun import LRNounExtractor_v2
+
+    nouns = LRNounExtractor_v2(verbose=False).train_extract(without_punctuation(lines))
+    return sorted(nouns, key=lambda word: -nouns[word].frequency * nouns[word].score)
+
+
+def without_punctuation(lines):
+    return pl.Series(lines).str.replace_all(r"[\p{P}\p{S}]+", " ").to_list()
+
+
+PEERS = {
+    "zh": (smoothnlp, sentencepiece, soynlp),
+    "ja": (sentencepiece, soynlp),
+    "ko": (sentencepiece, soynlp_nouns),
+    "th": (sentencepiece, soynlp),
+}
+
+
+def peer_list(peer, work, cache):
+    """A peer's whole list. It is slow to make, so it is kept in ``cache``; delete it when the cleaning changes."""
+    path = cache / f"{peer.__name__}.txt"
     if not path.exists():
-        path.write_text("\n".join(peer(lines, folder)[:LISTED]))
+        cache.mkdir(parents=True, exist_ok=True)
+        lines = decode(Folder(work).text()).str.replace_all("␣", " ").to_list()
+        path.write_text("\n".join(peer(lines, cache)[:LISTED]))
     return pl.Series("word", path.read_text().split("\n")).unique(maintain_order=True)
 
 
-def new_words(root):
-    rows, pool = [], Pool()
-    for name, peers in (("zh/weibo-ced", (smoothnlp, sentencepiece, soynlp)), ("ja/livedoor", (sentencepiece, soynlp))):
-        work = root / name.replace("/", "-")
-        wne(work, "count", DATA / f"{name}.raw.txt.xz")
-        for stage in ("acquire-words", "train-boundary", "score-ewf"):
-            wne(work, stage)
-        folder, lines = Folder(work), read_lines(f"{name}.raw")
+def new_word_lists(root):
+    """Write FOLDER/SET/lists.tsv, with the columns tool, ranks and word."""
+    for word_set in SETS:
+        work = trained(root / word_set.key, word_set.lines(root), word_set.known)
+        own = wne_core.discover(work, top=LISTED, threads=THREADS)["word"]
+        lists = {("wne", "1-200"): own[TOP], ("wne", "801-1000"): own[DEEP]}
+        for peer in PEERS[word_set.language]:
+            words = peer_list(peer, work, root / "peer-lists" / word_set.key)
+            lists[peer.__name__, "1-200"] = words.filter(words.is_in(own.implode()))[TOP]
+        rows = [(tool, ranks, word) for (tool, ranks), words in lists.items() for word in words]
+        pl.DataFrame(rows, ["tool", "ranks", "word"], orient="row").write_csv(work / "lists.tsv", separator="\t")
+
+
+def labelled_lists(root, word_set):
+    """``lists.tsv`` with the column accepted, which is null for a word that has no label."""
+    lists = pl.read_csv(root / word_set.key / "lists.tsv", separator="\t", infer_schema=False)
+    labels = read_labels(LABELS / f"{word_set.key}.tsv")
+    return lists.join(labels, on="word", how="left", validate="m:1", maintain_order="left")
+
+
+def new_word_sheets(root):
+    (root / "to-label").mkdir(exist_ok=True)
+    for word_set in SETS:
+        unlabelled = labelled_lists(root, word_set).filter(pl.col("accepted").is_null())["word"]
+        words = unlabelled.unique().sort().shuffle(seed=0)
+        folder = Folder(root / word_set.key)
         text = folder.text()
-        rich = measure(read_wordlist(DATA / name[:2] / "dict.rich.txt.xz", folder.normaliser), text, None, pool)
-        eligible = rich.filter(pl.col("count") >= 10, pl.col("word").str.len_chars() > 1)["word"]
-        lists = {peer.__name__: peer_list(peer, lines, work) for peer in peers}
-        # The filter needs the count of each listed word and of its two halves at every cut.
-        halves = {k: {h for w in v for i in range(len(w)) for h in (w[:i], w[i:]) if h} for k, v in lists.items()}
-        counted = {k: measure(pl.Series(sorted(v)), text, None, pool) for k, v in halves.items()}
-        for seed in range(SEEDS):
-            hidden = eligible.sample(fraction=0.1, seed=seed).implode()
-            known = rich["word"].filter(~rich["word"].is_in(hidden))
-            (work / "known.txt").write_text("\n".join(known))
-            found = {"wne": wne_core.discover(work, known=work / "known.txt", top=TOP)["word"]}
-            for peer, words in lists.items():
-                passed = candidates(counted[peer], known, len(text), MIN_COUNT).filter(~pl.col("known"))["word"]
-                found[peer] = words.filter(words.is_in(passed.implode())).head(TOP)
-            rows += [(name, tool, words.is_in(hidden).sum() / TOP) for tool, words in found.items()]
-    table = pl.DataFrame(rows, schema=["corpus", "tool", "share"], orient="row").group_by(
-        "corpus", "tool", maintain_order=True
+        found = occurrences_of(words, text, folder.boundary(text), Pool(THREADS), per_word=3, context=10)
+        example = pl.format("{}⟦{}⟧{}", "before", "word", "after")
+        sheet = found.group_by("word", maintain_order=True).agg(examples=example.str.join(" ¦ "))
+        sheet.write_csv(root / "to-label" / f"{word_set.key}.tsv", separator="\t")
+        print(f"{word_set.name}: {len(sheet):,} words to label")
+
+
+def new_words(root):
+    """The share accepted of each list. It is left empty while any of the list's words has no label."""
+    if not all((root / word_set.key / "lists.tsv").exists() for word_set in SETS):
+        new_word_lists(root)
+    table = pl.concat(labelled_lists(root, word_set).with_columns(corpus=pl.lit(word_set.name)) for word_set in SETS)
+    accepted = pl.col("accepted")
+    shares = table.group_by("corpus", "tool", "ranks", maintain_order=True).agg(
+        words=pl.len(),
+        unlabelled=accepted.null_count(),
+        accepted=pl.when(accepted.null_count() == 0).then(accepted.mean()),
     )
-    publish(root, "new-words", table.agg(mean=pl.mean("share"), least=pl.min("share"), most=pl.max("share")))
+    publish(root, "new-words", shares)

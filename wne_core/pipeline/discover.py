@@ -11,7 +11,8 @@ from wne_core.formats.tsv import write_table
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_words
 from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
-from wne_core.use.discovery import Kind, new_words
+from wne_core.use.discovery import new_words
+from wne_core.use.new_words.kinds import Kind
 from wne_core.workspace.folder import Folder
 from wne_core.workspace.outputs import content_suffix
 

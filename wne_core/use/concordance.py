@@ -8,6 +8,7 @@ from wne_core.ngrams.matching import Dictionary, dictionary_of, longest_words
 from wne_core.runtime.pool import Pool
 from wne_core.text.codepoints import LINE_END, substrings
 from wne_core.text.pieces import Piece, pieces, window
+from wne_core.use.new_words.copies import COPIED_CHARACTERS, stretch_hashes
 
 # Characters on each side: about a clause, and narrow enough for a table on a terminal.
 CONTEXT = 12
@@ -24,8 +25,8 @@ def occurrences_of(
 ) -> pl.DataFrame:
     """Up to ``per_word`` occurrences of each word: the columns word, before and after, in the order of ``words``.
 
-    Occurrences with a cut at both ends come first, and no two have the same pair of neighbouring characters.
-    ``before`` and ``after`` hold up to ``context`` characters of the same line, with plain spaces.
+    Occurrences with a cut at both ends come first, and then those with new neighbouring characters. Copies of
+    one text count once. ``before`` and ``after`` hold up to ``context`` characters of the line, with plain spaces.
     """
     words = words.unique(maintain_order=True)
     if words.is_empty():
@@ -64,16 +65,19 @@ def examples_of(words: pl.Series, text: np.ndarray, boundary: np.ndarray | None,
 def _piece_occurrences(
     piece: Piece, text: np.ndarray, boundary: np.ndarray | None, words: Dictionary, per_word: int
 ) -> pl.DataFrame:
-    """The best occurrences in a piece: the word's row, its start, the characters beside it, and is_cut."""
+    """The best occurrences in a piece: the word's row, its start, what stands beside it, and is_cut."""
     part = window(text, piece)
     arcs = arcs_of(longest_words(words, part.text), prefix_chain(words))
     cuts = np.ones(len(part.text) + 1, np.bool_) if boundary is None else part.beside(boundary) > 0.5
+    stretches = stretch_hashes(part.text)
     found = pl.DataFrame(
         {
             "row": arcs.word,
             "start": part.start + arcs.start.astype(np.int64),
             "left": part.text[arcs.start - 1],  # at the start this wraps round to the last character, a line end
             "right": part.text[arcs.end],
+            "copy_left": stretches.take(arcs.start - COPIED_CHARACTERS, mode="wrap"),
+            "copy_right": stretches[arcs.end],
             "is_cut": cuts[arcs.start] & cuts[arcs.end],
         }
     )
@@ -83,7 +87,8 @@ def _piece_occurrences(
 def _most_varied(found: pl.DataFrame, per_word: int) -> pl.DataFrame:
     """The first ``per_word`` occurrences of each word, with those that bring new neighbours before the others."""
     found = found.sort("is_cut", descending=True, maintain_order=True)
-    found = found.unique(["row", "left", "right"], keep="first", maintain_order=True)
+    for context in (["left", "right"], ["copy_left"], ["copy_right"]):
+        found = found.unique(["row", *context], keep="first", maintain_order=True)
     new_left = pl.struct("row", "left").is_first_distinct().cast(pl.Int8)
     new_right = pl.struct("row", "right").is_first_distinct().cast(pl.Int8)
     found = found.sort("is_cut", new_left + new_right, descending=True, maintain_order=True)
