@@ -109,7 +109,7 @@ def test_a_corpus_with_no_candidates_gives_an_empty_list(corpus, tmp_path):
 def test_a_folder_with_no_boundaries_still_gives_a_list(tmp_path):
     wne(tmp_path, "count", POSTS)
     wne(tmp_path, "score-ewf", "--rank", "frequency")
-    assert {"社恐", "飞盘"} <= set(column(wne(tmp_path, "discover", "--known", KNOWN, "--top", 20).stdout))
+    assert {"社恐", "飞盘", "打工人"} <= set(column(wne(tmp_path, "discover", "--known", KNOWN, "--top", 20).stdout))
 
 
 def test_shapes_and_kinds():

@@ -33,6 +33,8 @@ def measured_candidates(
     The columns are word, ewf (null outside the vocabulary), count, spaced_count, length and kind; script_left and
     script_right, of its first and last character; counter; and those that the functions called here add.
     """
+    if boundary is None:  # nothing else tells a word with a sign in it from a word with a sign beside it
+        vocab = vocab.filter(pl.col("word").str.contains(r"^[\pL\pN\pM]+$|^.$"))
     runs = recurring_runs(text, boundary)
     lexicon = lexicon_of(vocab, runs, known, min_count, limit)
     seen = survey(lexicon, text, boundary, pool)
