@@ -1,8 +1,13 @@
 """Each score on a case small enough to work out on paper."""
 
+import warnings
+
 import numpy as np
 import pytest
 from helpers import SAMPLES, pipeline, refused, rows, score, wne, written
+
+import wne_core
+from wne_core.evaluation import categories, synonyms
 
 
 def folder_with(path, vectors):
@@ -72,8 +77,46 @@ def test_similarity_and_analogy_use_what_all_models_cover(tmp_path):
     assert "b.vec" in refused(work, "evaluate", "--similarity", pairs, "--compare", written(other, "5 2\na 1 0\n"))
 
 
+def test_synonym_recall_counts_unlike_synonyms_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(synonyms, "NEAREST", 2)
+    degrees = {"ab": 0, "ac": 10, "xy": 25, "zw": 90, "z": 100, "n1": 1, "qq": 180}
+    work = folder_with(
+        tmp_path / "a", {word: [np.cos(np.radians(d)), np.sin(np.radians(d))] for word, d in degrees.items()}
+    )
+    groups = {1: "ab ac zw n1", 2: "ab xy", 3: "z qq", 4: "qq missing"}
+    lines = [f"{word}\t{group}\n" for group, words in groups.items() for word in words.split()]
+    key = written(tmp_path / "s.tsv", "word\tgroup\n" + "".join(lines))
+    # n1 is no candidate and z no query. The nearest: ab: ac xy, ac: ab xy, xy: ac ab, zw: z xy, qq: z zw.
+    assert {metric: value for (_, metric), value in results(work, "--synonyms", key).items()} == pytest.approx(
+        {
+            "coverage": 7 / 8,
+            "recall": (1 + 1 / 2 + 1 + 0 + 1) / 5,
+            "unlike recall": (1 / 2 + 0 + 1 + 0 + 1) / 5,
+            "look-alikes": 3 / 10,
+            "queries": 5,
+        }
+    )
+    other = written(tmp_path / "b.vec", "3 1\nab 1\nxy 1\nmissing 1\n")
+    found = results(work, "--synonyms", key, "--compare", other)
+    assert found["a", "queries"] == found["b.vec", "queries"] == 2
+    assert results(work, "--synonyms", written(key, "word\tgroup\nno\t1\nnone\t1\n"))["a", "queries"] == 0
+    assert "group" in refused(work, "evaluate", "--synonyms", written(key, "word\tset\nab\t1\n"))
+
+
+def test_the_grid_search_warns_of_nothing_and_leaves_the_filters(tmp_path, monkeypatch):
+    monkeypatch.setattr(categories, "REPEATS", 2)
+    vectors = {f"w{k}": np.random.default_rng(k).normal(size=3) for k in range(14)}
+    table = written(tmp_path / "c.tsv", "word\tcategory\n" + "".join(f"w{k}\t{k < 2}\n" for k in range(14)))
+    with warnings.catch_warnings(record=True) as shown:
+        warnings.simplefilter("always")
+        filters = list(warnings.filters)
+        wne_core.evaluate(folder_with(tmp_path / "a", vectors), categories=table, preset="paper", threads=2)
+        assert not shown and warnings.filters == filters
+
+
 @pytest.mark.parametrize("preset", ["default", "paper"])
-def test_unseen_words_are_errors_on_the_union_only(preset, tmp_path):
+def test_unseen_words_are_errors_on_the_union_only(preset, tmp_path, monkeypatch):
+    monkeypatch.setattr(categories, "REPEATS", 2)
     vectors = {f"w{k}": np.eye(3)[k % 3] for k in range(300)}
     half = folder_with(tmp_path / "half", dict(list(vectors.items())[:150]))
     table = written(tmp_path / "c.tsv", "word\tcategory\n" + "".join(f"w{k}\t{k % 3}\n" for k in range(600)))

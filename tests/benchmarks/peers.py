@@ -9,17 +9,16 @@ import time
 from pathlib import Path
 
 DIM = 200
+MIN_COUNT = 5
 _cut = None
 
 
 def segmenter(language):
-    """A function from a line to its words: jieba, MeCab with IPADIC, or mecab-ko."""
+    """A function from a line to its words: rjieba (jieba in Rust), MeCab with IPADIC, or mecab-ko."""
     if language == "zh":
-        import jieba
+        import rjieba
 
-        jieba.setLogLevel(60)
-        jieba.initialize()
-        return lambda line: " ".join(jieba.cut(line)).split()
+        return lambda line: " ".join(rjieba.cut(line)).split()
     if language == "ja":
         import ipadic
         import MeCab
@@ -54,7 +53,14 @@ def gensim(args):
 
     path = str(args.cut or cut(args))
     model = Word2Vec(
-        vector_size=DIM, sg=1, window=5, negative=5, sample=1e-4, min_count=5, workers=args.threads, seed=args.seed
+        vector_size=DIM,
+        sg=1,
+        window=5,
+        negative=5,
+        sample=1e-4,
+        min_count=MIN_COUNT,
+        workers=args.threads,
+        seed=args.seed,
     )
     model.build_vocab(corpus_file=path)
     start = time.perf_counter()
@@ -66,17 +72,31 @@ def gensim(args):
 
 
 def fasttext(args):
-    """The PyPI package compiles with -march=native. It takes no seed, so runs differ only by thread timing."""
+    """The PyPI package compiles with -march=native. It takes no seed, so runs differ only by thread timing.
+
+    Beside the vectors of its vocabulary it saves the whole model, whose subwords give a vector for any string.
+    """
     import fasttext
 
     model = fasttext.train_unsupervised(
-        str(args.cut or cut(args)), model="skipgram", dim=DIM, ws=5, neg=5, t=1e-4, minCount=5, minn=1, maxn=3,
-        epoch=args.epochs, thread=args.threads, verbose=0,
-    )  # fmt: skip
+        str(args.cut or cut(args)),
+        model="skipgram",
+        dim=DIM,
+        ws=5,
+        neg=5,
+        t=1e-4,
+        minCount=MIN_COUNT,
+        minn=1,
+        maxn=3,
+        epoch=args.epochs,
+        thread=args.threads,
+        verbose=0,
+    )
     with open(args.out / f"fasttext-{args.seed}.bin", "wb") as out:
         out.write(f"{len(model.words)} {DIM}\n".encode())
         for word in model.words:
             out.write(word.encode() + b" " + model.get_word_vector(word).tobytes())
+    model.save_model(str(args.out / "fasttext.model"))
 
 
 def sentencepiece(args):

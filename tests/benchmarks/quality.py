@@ -1,158 +1,225 @@
-"""The accuracy of the default settings: boundaries on the gold sets, and vectors beside those of the peers."""
+"""The quality of the default vectors, beside those of the peers.
 
-import random
-import re
+wne's constants were chosen on the words whose CRC-32 is even. The synonym, similarity and category scores here are on
+the other half.
+"""
+
+import zlib
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
+import peers
 import polars as pl
-from corpora import DATA, read_lines
-from harness import peer, pipeline, publish, scores, value, wne
+from corpora import DATA, corpus
+from harness import peer, pipeline, publish, wne
 
-import wne_core
-from wne_core.formats.word2vec import read_word2vec, write_word2vec
+from wne_core.evaluation import semantics, synonyms
+from wne_core.evaluation.categories import category_scores
+from wne_core.evaluation.subject import Score, Subject
+from wne_core.formats import tasks
+from wne_core.runtime.pool import Pool
+from wne_core.use.word_vectors import WordVectors
 from wne_core.vectors.algebra import unit_rows
+from wne_core.workspace.folder import Folder
 
-TUNED = ["zh/pd98", "ja/kwdlc", "th/ud-tud", "ko/ud-kaist", "zh/ud-gsdsimp"]
-HELD_OUT = ["ja/ud-gsd", "th/wisesight-1000", "ko/ud-gsd"]
+ALL_TASKS = ("synonyms", "similarity", "categories", "analogy", "classification")
+PUBLISHED = ["recall", "unlike recall", "look-alikes", "spearman", "accuracy", "intersection accuracy"]
 
 
-def soynlp_f(work, name):
-    """soynlp's L-tokenizer on cohesion scores, with punctuation split off for it."""
-    from soynlp.tokenizer import LTokenizer
-    from soynlp.word import WordExtractor
+def is_held_out(word):
+    return zlib.crc32(word.encode()) % 2 == 1
 
-    from wne_core.evaluation.segmentation import segmentation_scores
-    from wne_core.formats.gold import read_gold
-    from wne_core.text.normaliser import Normaliser
 
-    lines = pl.Series(read_lines(f"{name}.spaced")).str.replace_all(r"([\p{P}\p{S}])", " $1 ").to_list()
-    extractor = WordExtractor(verbose_points=0)
-    extractor.train(lines)
-    tokenizer = LTokenizer({word: found.cohesion_forward for word, found in extractor.extract().items()})
-    (work / "soynlp.txt").write_text("\n".join(" ".join(tokenizer.tokenize(line)) for line in lines))
-    gold, cut = (
-        read_gold(path, Normaliser(clean=False)) for path in (DATA / f"{name}.gold.txt.xz", work / "soynlp.txt")
+def held_out(table):
+    """The rows whose first word had no part in the choice of constants."""
+    return table.filter(np.array([is_held_out(word) for word in table.to_series()]))
+
+
+def with_vectors(subject, name, words, vectors):
+    """A copy of ``subject`` that has these ``words``, which must begin with its own, and these ``vectors``."""
+    copy = Subject(name, subject.source, subject.normaliser)
+    labels = words.to_frame("word").join(subject.model.labels, "word", "left", maintain_order="left")
+    copy.model = WordVectors(labels, vectors, subject.normaliser)
+    return copy
+
+
+def centred(subject):
+    """A peer with its mean vector taken off, which often helps it."""
+    units = unit_rows(subject.model.vectors)
+    return with_vectors(subject, f"{subject.name} centred", subject.model.words, units - units.mean(axis=0))
+
+
+def subword_model(subject):
+    """fastText's whole model, or None for any other subject."""
+    if not subject.name.startswith("fasttext"):
+        return None
+    import fasttext
+
+    return fasttext.load_model(str(subject.source.with_name("fasttext.model")))
+
+
+def answering(subject, words, subwords):
+    """``subject``, with a vector for those of the ``words`` that it lacks, if it can make one from parts."""
+    missing = words.unique(maintain_order=True)
+    missing = missing.filter(subject.rows(missing) < 0)
+    if subwords:
+        made = np.array([subwords.get_word_vector(word) for word in missing], np.float32)
+    elif isinstance(subject.source, Folder):
+        made = subject.model.embed(missing)
+    else:
+        return subject
+    all_words = pl.concat([subject.model.words, missing.alias("word")])
+    return with_vectors(subject, subject.name, all_words, np.vstack([subject.model.vectors, *made]))
+
+
+def with_centred(subjects):
+    return [*subjects, *(centred(subject) for subject in subjects if isinstance(subject.source, Path))]
+
+
+def segmented_classification(subject, subwords, language, texts):
+    """A peer as its users run it: the mean of the unit vectors of its segmenter's words."""
+    lines = list(map(peers.segmenter(language), texts["text"]))
+    words = pl.Series([word for line in lines for word in line], dtype=pl.String)
+    line_of_word = np.repeat(np.arange(len(lines)), list(map(len, lines)))
+    subject = answering(subject, words, subwords)
+    rows = subject.rows(words)
+    sums = np.zeros((len(lines), subject.model.vectors.shape[1]), np.float32)
+    for line, own_rows in enumerate(np.split(rows, np.searchsorted(line_of_word, np.arange(1, len(lines))))):
+        sums[line] = subject.model.unit_vectors(own_rows[own_rows >= 0]).sum(axis=0)
+    accuracy = semantics.cross_validated(unit_rows(sums), texts["label"].to_numpy(), seed=1)
+    return Score(f"{subject.name} segmented", "accuracy", accuracy)
+
+
+def task_scores(subjects, language, chosen):
+    """Yields the name of each answer key, and the scores on it.
+
+    "All words" is among the models that make vectors from parts, with those vectors for the words that they lack.
+    """
+    folder = DATA / language
+    normaliser = subjects[0].normaliser
+    subwords = {subject.name: subword_model(subject) for subject in subjects}
+    composing = [subject for subject in subjects if subwords[subject.name] or isinstance(subject.source, Folder)]
+    everyone = with_centred(subjects)
+
+    def with_all(*columns):
+        return with_centred([answering(subject, pl.concat(columns), subwords[subject.name]) for subject in composing])
+
+    def keys(task, pattern):
+        return sorted(folder.glob(pattern)) if task in chosen else []
+
+    for path in keys("synonyms", "synonyms.tsv"):
+        task = synonyms.synonym_task(everyone, tasks.read_synonyms(path, normaliser))
+        task = task._replace(synonyms={word: others for word, others in task.synonyms.items() if is_held_out(word)})
+        yield path.name, [score for subject in everyone for score in synonyms.recall_scores(subject, task)]
+    for path in keys("similarity", "*.sim.tsv"):
+        pairs = held_out(tasks.read_similarity(path, normaliser))
+        yield path.name, semantics.similarity_scores(everyone, pairs)
+        yield f"{path.name}, all words", semantics.similarity_scores(with_all(pairs["word1"], pairs["word2"]), pairs)
+    for path in keys("categories", "categories*.tsv"):
+        nouns = held_out(tasks.read_categories(path, normaliser))
+        known = nouns.filter(np.logical_and.reduce([subject.rows(nouns["word"]) >= 0 for subject in subjects]))
+        nouns = nouns.sample(min(len(nouns), 6000), seed=1)
+        for name, models, table in (
+            (path.name, everyone, known),
+            (f"{path.name}, all words", with_all(nouns["word"]), nouns),
+        ):
+            yield name, category_scores(models, table, Pool(), sample=6000, seed=1, full=False)
+    for path in keys("analogy", "*.analogy.txt"):
+        yield path.name, semantics.analogy_scores(everyone, tasks.read_analogies(path, normaliser))
+    for path in keys("classification", "*.cls.tsv"):
+        texts = tasks.read_labelled_texts(path)
+        scores = semantics.classification_scores(subjects, texts, seed=1)
+        for subject in subjects:
+            if isinstance(subject.source, Path):
+                scores.append(segmented_classification(subject, subwords[subject.name], language, texts))
+        yield path.name, scores
+
+
+def vector_scores(work, language, others, chosen=ALL_TASKS):
+    """A row for each score and a column for each model. A peer gets the best of its variants in each row."""
+    normaliser = Folder(work).normaliser
+    subjects = [Subject(path.stem, Folder(path) if path.is_dir() else path, normaliser) for path in (work, *others)]
+    rows = [(data, *score) for data, scores in task_scores(subjects, language, chosen) for score in scores]
+    table = pl.DataFrame(
+        rows, {"data": pl.String, "model": pl.String, "metric": pl.String, "value": pl.Float64}, orient="row"
     )
-    return segmentation_scores(gold, cut.cuts)["word F"]
+    table = table.filter(pl.col("metric").is_in(PUBLISHED))
 
-
-def boundaries(root):
-    rows = []
-    for name in TUNED + HELD_OUT:
-        work, gold, korean = root / name.replace("/", "-"), DATA / f"{name}.gold.txt.xz", name.startswith("ko")
-        pipeline(
-            work,
-            DATA / f"{name}.spaced.txt.xz" if korean else gold,
-            until="train-boundary",
-            count=[] if korean else ["--strip-spaces"],
-        )
-        table = scores(work, "--gold", gold)
-        rows.append({"set": name, "boundary F": value(table, "boundary F"), "word F": value(table, "word F")})
-        if name == "ko/ud-kaist":
-            rows.append({"set": f"{name}, soynlp", "word F": soynlp_f(work, name)})
-
-    work, lines = root / "zh-pd98", read_lines("zh/pd98.gold")
-    random.Random(0).shuffle(lines)
-    for file, part in (
-        ("labels", lines[: len(lines) // 100]),
-        ("others", lines[len(lines) // 100 :]),
-        ("types", set(" ".join(lines).split())),
-    ):
-        (work / f"{file}.txt").write_text("\n".join(part))
-    wne(work, "score-ewf", "--size", 50_000)
-    rows.append(
-        {
-            "set": "zh/pd98, gold words in the top 50,000",
-            "share": value(scores(work, "--dictionary", work / "types.txt"), "precision"),
-        }
-    )
-    wne(work, "train-boundary", "--segmented", work / "labels.txt")
-    table = scores(work, "--gold", work / "others.txt")
-    rows.append(
-        {"set": "zh/pd98, 1% labels", "boundary F": value(table, "boundary F"), "word F": value(table, "word F")}
-    )
-
-    work, path = root / "zh-weibo-ced", DATA / "zh/weibo-ced.raw.txt.xz"
-    pipeline(work, path, until="train-boundary")
-    with (work / "cut.txt").open("w") as out:
-        wne(work, "segment", path, stdout=out)
-    tokens = Counter((work / "cut.txt").read_text().replace("\ufe0f", "").split())  # a stray variation selector
-    commonest = Counter(re.findall(r"\[[^\[\]\s]{1,8}\]", "\n".join(read_lines("zh/weibo-ced.raw")))).most_common(100)
-    rows.append(
-        {
-            "set": "zh/weibo-ced, commonest codes whole 99% of the time",
-            "share": np.mean([tokens[c] >= 0.99 * n for c, n in commonest]),
-        }
-    )
-    publish(root, "boundaries", rows)
-
-
-def centred(path):
-    words, vectors = read_word2vec(path)
-    output, units = path.with_suffix(".centred.bin"), unit_rows(vectors)
-    write_word2vec(output, words, units - units.mean(0), np.arange(len(words)), binary=True)
-    return output
-
-
-def vector_scores(work, language, others, tasks=("--similarity", "--analogy", "--categories", "--classification")):
-    """A row for each score and a column for each model. A peer gets the better of its plain and centred vectors."""
-    patterns = {
-        "--similarity": "*.sim.tsv",
-        "--analogy": "*.analogy.txt",
-        "--categories": "categories*.tsv",
-        "--classification": "*.cls.tsv",
-    }
-    options = [
-        part for option in tasks for path in sorted((DATA / language).glob(patterns[option])) for part in (option, path)
-    ]
-    files = [file for path in others for file in ([path, centred(path)] if path.is_file() else [path])]
-    table = scores(
-        work,
-        *options,
-        "--dictionary",
-        DATA / language / "dict.rich.txt.xz",
-        *(p for f in files for p in ("--compare", f)),
+    subset = (
+        pl.when(pl.col("data").str.ends_with("all words")).then(pl.lit("mean, all words")).otherwise(pl.lit("mean"))
     )
     means = (
         table.filter(metric="spearman")
-        .group_by("task", "model", "metric", maintain_order=True)
-        .agg(pl.mean("value"), data=pl.lit("mean"))
+        .group_by(subset.alias("data"), "model", "metric", maintain_order=True)
+        .agg(pl.mean("value"))
     )
-    table = pl.concat([table, means.select(table.columns)]).filter(
-        pl.col("metric").is_in(["spearman", "accuracy", "intersection accuracy", "union accuracy", "recall"])
-        | ((pl.col("task") == "categories") & (pl.col("metric") == "coverage"))
-    )
-    table = table.with_columns(pl.col("model").str.extract(r"([^/.]+)[^/]*$"))
-    return table.pivot("model", index=["data", "metric"], values="value", aggregate_function="max")
+    table = pl.concat([table, means]).with_columns(pl.col("model").str.replace(" (centred|segmented)$", ""))
+    best = pl.when(pl.first("metric") == "look-alikes").then(pl.min("value")).otherwise(pl.max("value"))
+    table = table.group_by("data", "metric", "model", maintain_order=True).agg(best)
+    return table.pivot("model", index=["data", "metric"], values="value")
+
+
+def coverage(work, language, cut):
+    """The share of the category words that have a row of their own, at the same minimum count for both."""
+    nouns = pl.read_csv(DATA / language / "categories.tsv", separator="\t", infer_schema=False)["word"]
+    labels = WordVectors.of(Folder(work)).labels
+    with cut.open(encoding="utf-8") as lines:
+        counts = Counter(word for line in lines for word in line.split())
+    return [
+        {
+            "minimum count": least,
+            "wne": nouns.is_in(labels.filter(pl.col("count") >= least)["word"].implode()).mean(),
+            "segmenter": np.mean([counts[noun] >= least for noun in nouns]),
+        }
+        for least in (1, peers.MIN_COUNT)
+    ]
+
+
+def vectors(root):
+    """5 and 50 MB in three languages. Folders and peers that the speed jobs left are used as they are."""
+    for megabytes in (5, 50):
+        for language in ("zh", "ja", "ko"):
+            name = f"{language}{megabytes}"
+            path = corpus(root, language, megabytes)
+            work = root / name
+            out = root / f"{name}-peers"
+            if not (work / "vectors.npy").exists():
+                pipeline(work, path)
+            for tool in ("gensim", "fasttext"):
+                if not (out / f"{tool}-1.bin").exists():
+                    peer(tool, language, path, out)
+            publish(
+                root, f"quality-{name}", vector_scores(work, language, [out / "gensim-1.bin", out / "fasttext-1.bin"])
+            )
+            publish(root, f"coverage-{name}", coverage(work, language, out / "cut.txt"))
 
 
 def seeds(root):
     """Three seeds of wne and of gensim. It needs the folders of ``zh50``."""
-    work, out, others = root / "zh50", root / "zh50-peers", []
+    work = root / "zh50"
+    out = root / "zh50-peers"
+    inputs = [f"--{Path(name).stem}={work / name}" for name in ("text.npy", "boundary.npy", "vocab.tsv", "lattice.npy")]
+    others = []
     for seed in (2, 3):
         others.append(root / f"zh50-seed-{seed}")
-        files = [
-            part
-            for name in ("text.npy", "boundary.npy", "vocab.tsv", "lattice.npy")
-            for part in (f"--{name.split('.')[0]}", work / name)
-        ]
-        wne(others[-1], "embed", *files, "--seed", seed)
-        (others[-1] / "vocab.tsv").write_bytes((work / "vocab.tsv").read_bytes())
+        wne(others[-1], "embed", *inputs, "--seed", seed)
         if not (out / f"gensim-{seed}.bin").exists():
             peer("gensim", "zh", out / "cut.txt", out, "--cut", out / "cut.txt", "--seed", seed)
     others += [out / f"gensim-{seed}.bin" for seed in (1, 2, 3)]
-    publish(root, "seeds", vector_scores(work, "zh", others, ("--similarity", "--categories")))
+    publish(root, "seeds", vector_scores(work, "zh", others, ("synonyms", "similarity", "categories")))
 
 
 def continuing(root):
     """How far old words move when the vectors of ``zh50`` are continued on shop reviews."""
-    work, rows = root / "continued", []
+    work = root / "continued"
     pipeline(work, DATA / "zh/reviews.raw.txt.xz", until="build-lattice")
     wne(work, "embed", "--init-from", root / "zh50")
-    old, new = wne_core.load(root / "zh50"), wne_core.load(work)
+    old = WordVectors.of(Folder(root / "zh50"))
+    new = WordVectors.of(Folder(work))
     shared = old.words.filter(new.rows(old.words) >= 0)
+    rows = []
     for name, words in (("all old words", shared), ("the 1,000 most frequent", shared[:1000])):
-        cosines = (old.unit_vectors(old.rows(words)) * new.unit_vectors(new.rows(words))).sum(1)
+        cosines = (old.unit_vectors(old.rows(words)) * new.unit_vectors(new.rows(words))).sum(axis=1)
         rows.append({"words": name, "mean cosine": cosines.mean(), "5th percentile": np.percentile(cosines, 5)})
     publish(root, "continuing", rows)

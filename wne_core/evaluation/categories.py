@@ -4,19 +4,23 @@ The words are split 60/40. A linear SVM is tuned by 5-fold cross-validation and 
 vector; a test word with none is an error. This is done on the union of the vocabularies and on their intersection.
 """
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from wne_core.evaluation.subject import Score, Subject
+from wne_core.evaluation.quiet import no_warnings
+from wne_core.evaluation.subject import Score, Subject, coverage_scores
 from wne_core.runtime.pool import Pool
 from wne_core.runtime.progress import track
 
+# The paper's settings.
 C_GRID = (0.5, 1, 5, 10, 50)
-REPEATS, QUICK_REPEATS, FOLDS = 10, 3, 5
+REPEATS = 10
+FOLDS = 5
+TRAINING_SHARE = 0.6
+QUICK_REPEATS = 3
 
 
 def category_scores(
@@ -24,38 +28,44 @@ def category_scores(
 ) -> list[Score]:
     """``full`` is the paper's grid and 10 repeats; otherwise it is one-vs-rest with C = 1, 3 times."""
     table = table.sort("word")
-    rows = np.array([subject.model.rows(table["word"]) for subject in subjects])
+    rows = np.array([subject.rows(table["word"]) for subject in subjects])  # of shape (subjects, words)
     labels = table["category"].rank("dense").to_numpy()
-    scores = [Score(subject.name, "coverage", (own >= 0).mean()) for subject, own in zip(subjects, rows, strict=True)]
-    sets = {"union": (rows >= 0).any(0), "intersection": (rows >= 0).all(0)}
-    accuracies: dict[bytes, list[float]] = {}
-    for name, members in sets.items():
-        words = np.random.default_rng(seed).permutation(np.flatnonzero(members))[:sample]
+    split_seeds = range(seed, seed + (REPEATS if full else QUICK_REPEATS))
+
+    def accuracies_on(words: np.ndarray, name: str) -> list[float]:
+        means = []
+        for subject, own_rows in track(zip(subjects, rows, strict=True), name, len(rows), len(rows), "models"):
+            vectors = subject.model.unit_vectors(own_rows[words])
+            with no_warnings():
+                splits = list(pool.map(_accuracy, split_seeds, vectors, own_rows[words] >= 0, labels[words], full))
+            means.append(float(np.mean(splits)))
+        return means
+
+    scores = coverage_scores(subjects, table, "word")
+    accuracies: dict[bytes, list[float]] = {}  # by sample, as the two are the same if the vocabularies are
+    for name, is_member in (("union", (rows >= 0).any(axis=0)), ("intersection", (rows >= 0).all(axis=0))):
+        words = np.random.default_rng(seed).permutation(np.flatnonzero(is_member))[:sample]
         if len(words) < 2 * FOLDS:
             continue
-        if words.tobytes() not in accuracies:
-            splits = range(seed, seed + (REPEATS if full else QUICK_REPEATS))
-            accuracies[words.tobytes()] = []
-            for subject, own in track(zip(subjects, rows[:, words], strict=True), name, len(rows), len(rows), "models"):
-                results = pool.map(_accuracy, splits, subject.model.unit_vectors(own), own >= 0, labels[words], full)
-                accuracies[words.tobytes()].append(float(np.mean(list(results))))
-        for subject, accuracy in zip(subjects, accuracies[words.tobytes()], strict=True):
-            scores += [
-                Score(subject.name, f"{name} accuracy", accuracy),
-                Score(subject.name, f"{name} words", len(words)),
-            ]
+        key = words.tobytes()
+        if key not in accuracies:
+            accuracies[key] = accuracies_on(words, name)
+        for subject, accuracy in zip(subjects, accuracies[key], strict=True):
+            scores.append(Score(subject.name, f"{name} accuracy", accuracy))
+            scores.append(Score(subject.name, f"{name} words", len(words)))
     return scores
 
 
-def _accuracy(seed: int, vectors: np.ndarray, seen: np.ndarray, labels: np.ndarray, full: bool) -> float:
-    train, test = np.split(np.random.default_rng(seed).permutation(len(labels)), [round(0.6 * len(labels))])
-    train, known = train[seen[train]], test[seen[test]]
-    if not len(train) or not len(known):
+def _accuracy(seed: int, vectors: np.ndarray, has_vector: np.ndarray, labels: np.ndarray, full: bool) -> float:
+    """The share of one split's test words whose category is predicted right."""
+    order = np.random.default_rng(seed).permutation(len(labels))
+    training, test = np.split(order, [round(TRAINING_SHARE * len(labels))])
+    training = training[has_vector[training]]
+    answerable = test[has_vector[test]]
+    if not len(training) or not len(answerable):
         return 0.0
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        predicted = _classify(vectors[train].astype(np.float64), labels[train], vectors[known], full)
-    return np.count_nonzero(predicted == labels[known]) / len(test)
+    predicted = _classify(vectors[training].astype(np.float64), labels[training], vectors[answerable], full)
+    return np.count_nonzero(predicted == labels[answerable]) / len(test)
 
 
 def _classify(vectors: np.ndarray, labels: np.ndarray, unknown: np.ndarray, full: bool) -> np.ndarray:

@@ -23,28 +23,48 @@ class Score(NamedTuple):
 
 
 class Subject:
+    """One of the models under test. ``normaliser`` is the one that the answer keys were read with."""
+
     def __init__(self, name: str, source: Folder | Path, normaliser: Normaliser) -> None:
-        self.name, self.source, self.normaliser = name, source, normaliser
+        self.name = name
+        self.source = source
+        self.normaliser = normaliser
 
     @cached_property
     def model(self) -> WordVectors:
         if isinstance(self.source, Folder):
             return WordVectors.of(self.source)
         words, vectors = read_word2vec(self.source)
-        labels = pl.DataFrame({"word": self.normaliser.words(words)})
-        usable = labels.select(pl.col("word").is_first_distinct() & (pl.col("word") != "")).to_series()
+        words = self.normaliser.words(words)
         # Such files list words by falling frequency and give no counts, so Zipf's law stands in for them.
-        zipf = pl.Series(len(labels) / np.arange(1, len(labels) + 1))
-        labels = labels.with_columns(ewf=zipf, count=zipf.cast(pl.Int64)).filter(usable)
-        return WordVectors(labels, vectors[usable.to_numpy()], self.normaliser)
+        zipf = len(words) / np.arange(1, len(words) + 1)
+        labels = pl.DataFrame({"word": words, "ewf": zipf, "count": zipf.astype(np.int64)})
+        is_usable = (words.is_first_distinct() & (words != "")).to_numpy()
+        return WordVectors(labels.filter(is_usable), vectors[is_usable], self.normaliser)
 
     @cached_property
     def vocabulary(self) -> pl.Series:
         """The words, best first. A folder needs no vectors for this."""
         return self.source.vocab()["word"] if isinstance(self.source, Folder) else self.model.words
 
+    def rows(self, words: pl.Series) -> np.ndarray:
+        """The model's row for each word of an answer key, or -1."""
+        return self.model.rows(words, spelt_by=self.normaliser)
+
+    def unit_vectors(self, words: pl.Series) -> np.ndarray:
+        """The unit vectors of words that the model has."""
+        return self.model.unit_vectors(self.rows(words))
+
 
 def known_to_all(subjects: Sequence[Subject], table: pl.DataFrame, *columns: str) -> pl.DataFrame:
     """The rows whose words have a vector in every subject."""
-    known = [subject.model.rows(table[column]) >= 0 for subject in subjects for column in columns]
-    return table.filter(np.logical_and.reduce(known))
+    is_known = [subject.rows(table[column]) >= 0 for subject in subjects for column in columns]
+    return table.filter(np.logical_and.reduce(is_known))
+
+
+def coverage_scores(subjects: Sequence[Subject], table: pl.DataFrame, *columns: str) -> list[Score]:
+    """For each subject, the share of the rows whose words it has vectors for."""
+    return [
+        Score(subject.name, "coverage", len(known_to_all([subject], table, *columns)) / len(table))
+        for subject in subjects
+    ]

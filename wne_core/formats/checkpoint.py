@@ -11,6 +11,8 @@ import xxhash
 
 from wne_core.runtime.temporary import temporary
 
+_PARTIAL = ".partial-checkpoint"
+
 
 class CheckpointFile:
     """The checkpoint of the run that has this ``identity``."""
@@ -19,7 +21,7 @@ class CheckpointFile:
         self.path = workdir / f"checkpoint-{xxhash.xxh3_64_hexdigest(repr(identity).encode())}.bin"
 
     def save(self, losses: np.ndarray, weights: np.ndarray) -> None:
-        with temporary(self.path.with_name(".partial-checkpoint")) as partial:
+        with temporary(self.path.with_name(_PARTIAL)) as partial:
             with partial.open("wb") as file:
                 file.writelines((losses.data, weights.data, _digest(losses, weights)))
             os.replace(partial, self.path)
@@ -39,7 +41,9 @@ class CheckpointFile:
 
 
 def remove_checkpoints(workdir: Path) -> None:
-    for path in (*workdir.glob("checkpoint-" + "[0-9a-f]" * 16 + ".bin"), workdir / ".partial-checkpoint"):
+    """Remove the checkpoints of all runs, and no file of the user's that merely has a similar name."""
+    any_key = "[0-9a-f]" * 16
+    for path in (*workdir.glob(f"checkpoint-{any_key}.bin"), workdir / _PARTIAL):
         path.unlink(missing_ok=True)
 
 

@@ -1,4 +1,4 @@
-"""The answer keys of the vector tasks: categories, word similarity, analogies and labelled texts."""
+"""The answer keys of the vector tasks: categories, word similarity, synonyms, analogies and labelled texts."""
 
 from pathlib import Path
 
@@ -18,9 +18,16 @@ def read_categories(path: Path, normaliser: Normaliser) -> pl.DataFrame:
 
 
 def read_similarity(path: Path, normaliser: Normaliser) -> pl.DataFrame:
+    """word1, word2 and score."""
     table = _filled(path, read_table(path, ["word1", "word2", "score"]))
     words = (normaliser.words(table[name]) for name in ("word1", "word2"))
     return table.select(*words, numbers(path, table, "score", signed=True))
+
+
+def read_synonyms(path: Path, normaliser: Normaliser) -> pl.DataFrame:
+    """word and group. The words of a group are synonyms, and a word may be in several groups."""
+    table = _filled(path, read_table(path, ["word", "group"]))
+    return table.select(normaliser.words(table["word"]), pl.col("group").str.strip_chars())
 
 
 def read_analogies(path: Path, normaliser: Normaliser) -> pl.DataFrame:
@@ -29,16 +36,19 @@ def read_analogies(path: Path, normaliser: Normaliser) -> pl.DataFrame:
     for block in read_blocks(path):
         for number, line in enumerate(block.text.split("\n"), block.line):
             words = line.split()
-            if words and not words[0].startswith(":"):
-                if len(words) != 4:
-                    raise WneError(f"{path}: line {number} has {len(words)} words; give four, as in 'a b c d'")
-                questions.append(words)
+            if not words or words[0].startswith(":"):  # the heading of a section
+                continue
+            if len(words) != 4:
+                raise WneError(f"{path}: line {number} has {len(words)} words; give four, as in 'a b c d'")
+            questions.append(words)
     table = _filled(path, pl.DataFrame(questions, schema=dict.fromkeys("abcd", pl.String), orient="row"))
     return table.select(normaliser.words(column) for column in table)
 
 
 def read_labelled_texts(path: Path) -> pl.DataFrame:
-    return _filled(path, read_table(path, ["label", "text"])).select(pl.col("label").str.strip_chars(), "text")
+    """label and text."""
+    table = _filled(path, read_table(path, ["label", "text"]))
+    return table.select(pl.col("label").str.strip_chars(), "text")
 
 
 def _filled(path: Path, table: pl.DataFrame) -> pl.DataFrame:

@@ -13,6 +13,7 @@ from wne_core.evaluation.categories import category_scores
 from wne_core.evaluation.dictionary import dictionary_scores, plot_curves, precision_recall_curve
 from wne_core.evaluation.segmentation import gold_scores
 from wne_core.evaluation.subject import Score, Subject
+from wne_core.evaluation.synonyms import synonym_scores
 from wne_core.formats import tasks
 from wne_core.formats.tsv import write_table
 from wne_core.formats.wordlist import WordList
@@ -39,6 +40,7 @@ def evaluate(
     dictionary: WordLists = (),
     categories: Sequence[Path] = (),
     similarity: Sequence[Path] = (),
+    synonyms: Sequence[Path] = (),
     analogy: Sequence[Path] = (),
     classification: Sequence[Path] = (),
     compare: Sequence[Path] = (),
@@ -47,8 +49,10 @@ def evaluate(
     plot: OutputPath | None = None,
 ) -> pl.DataFrame:
     """Score the folder and the models to ``compare``. Returns the columns task, data, model, metric and value."""
-    if not (gold or dictionary or categories or similarity or analogy or classification):
-        raise WneError("no task; give --gold, --dictionary, --categories, --similarity, --analogy or --classification")
+    if not (gold or dictionary or categories or similarity or synonyms or analogy or classification):
+        raise WneError(
+            "no task; give --gold, --dictionary, --categories, --similarity, --synonyms, --analogy or --classification"
+        )
     if plot and not (dictionary and plot.suffix in (".png", ".svg", ".pdf")):
         raise WneError(f"{plot}: --plot draws the curves of --dictionary; give that, and end the name in .png or .svg")
     normaliser = job.folder.normaliser
@@ -67,6 +71,9 @@ def evaluate(
     for path in similarity:
         pairs = tasks.read_similarity(path, normaliser)
         results.append(_Result("similarity", path, semantics.similarity_scores(subjects, pairs)))
+    for path in synonyms:
+        groups = tasks.read_synonyms(path, normaliser)
+        results.append(_Result("synonyms", path, synonym_scores(subjects, groups)))
     for path in analogy:
         questions = tasks.read_analogies(path, normaliser)
         results.append(_Result("analogy", path, semantics.analogy_scores(subjects, questions)))
