@@ -20,7 +20,7 @@ def named(*jobs):
 
 GROUPS = {
     "speed": speed.JOBS | named(kernel),
-    "quality": named(quality.boundaries, quality.seeds, quality.continuing, new_words),
+    "quality": named(quality.vectors, quality.seeds, quality.continuing, new_words),
     "papers": named(papers.xu, papers.kim_grid, papers.kim_words, papers.kim),
     "scale": named(*scale.JOBS),
 }
