@@ -1,0 +1,50 @@
+"""Spelling variants in the commands: ``export --format synonyms``, and the column ``variant_of`` of ``discover``."""
+
+import polars as pl
+
+from wne_core.errors import WneError
+from wne_core.formats.synonyms import write_synonyms
+from wne_core.pipeline.export_request import ExportRequest, ExportSummary, filtered
+from wne_core.pipeline.job import Job
+from wne_core.pipeline.lists import known_words
+from wne_core.use.variants.finding import standard_spellings, variant_groups, variant_pairs
+from wne_core.workspace.outputs import content_suffix
+
+
+def export_synonyms(job: Job, request: ExportRequest) -> ExportSummary:
+    """Write the groups of spellings, most confident first.
+
+    ``--min-count`` is for each variant. ``--words`` and ``--match`` keep the groups in which they find a spelling, and
+    ``--top`` counts groups.
+    """
+    if content_suffix(request.output) in (".bin", ".xlsx"):
+        raise WneError(f"{request.output}: a file of synonyms is text; end the name in .txt")
+    labels, vectors = job.folder.vectors()
+    pairs = variant_pairs(labels, vectors, known_words(job, request.known))
+    if pairs.is_empty():
+        raise WneError(f"{job.folder.workdir}: no spelling variants were found; train on more text")
+
+    groups = variant_groups(pairs.filter(pl.col("count") >= request.min_count))
+    groups = groups.select(spellings=pl.concat_list("usual", "variants"))
+    spellings = groups.with_columns(word="spellings").explode("word")
+    if request.words is not None:
+        spellings = spellings.filter(pl.col("word").is_in(request.words["word"].implode()))
+    spellings = filtered(job, spellings, request._replace(min_count=0, top=None))
+    chosen = spellings["spellings"].unique(maintain_order=True)[: request.top]
+
+    write_synonyms(job.output_at(request.output), chosen.to_list())
+    job.notes.append(f"{len(chosen):,} groups of spellings, most confident first")
+    return ExportSummary(request.format, int(chosen.list.len().sum()), 0)
+
+
+def with_variant_of(job: Job, table: pl.DataFrame, known: pl.Series | None) -> pl.DataFrame:
+    """``table`` with a last column variant_of for its words, if the folder has vectors that can be used."""
+    if not job.folder.has("vectors"):
+        return table
+    try:
+        labels, vectors = job.folder.vectors()
+    except WneError as error:
+        job.notes.append(f"no column variant_of: {error}")
+        return table
+    pairs = variant_pairs(labels, vectors, known)
+    return table.with_columns(variant_of=standard_spellings(table["word"], pairs, known))
