@@ -46,5 +46,5 @@ def with_variant_of(job: Job, table: pl.DataFrame, known: pl.Series | None) -> p
     except WneError as error:
         job.notes.append(f"no column variant_of: {error}")
         return table
-    pairs = variant_pairs(labels, vectors, known)
+    pairs = variant_pairs(labels, vectors, known, new_words=table["word"])
     return table.with_columns(variant_of=standard_spellings(table["word"], pairs, known))

@@ -3,21 +3,35 @@
 import numpy as np
 import polars as pl
 
-from wne_core.use.variants.candidates import candidate_pairs, spelt_words
-from wne_core.use.variants.evidence import confidence, with_evidence
+from wne_core.use.variants.candidates import candidate_pairs, same_key_pairs, spelt_words
+from wne_core.use.variants.evidence import confidence, crowding, used_alike
+from wne_core.use.variants.readings import reading_pairs
 
 # A wrong synonym brings wrong search results, so a pair must be well above an even chance. See docs/variants.md.
-LEAST_CONFIDENCE = 0.75
+_LEAST_CONFIDENCE = 0.75
 
 
-def variant_pairs(labels: pl.DataFrame, vectors: np.ndarray, known: pl.Series | None) -> pl.DataFrame:
-    """The columns variant, usual (the more frequent spelling), count (of the variant) and confidence.
+def variant_pairs(
+    labels: pl.DataFrame, vectors: np.ndarray, known: pl.Series | None, *, new_words: pl.Series | None = None
+) -> pl.DataFrame:
+    """The columns variant, usual (the more frequent spelling), count (of the variant), level and confidence.
 
-    The rows are in the order of the variants' frequency, highest first.
+    The rows are in the order of the variants' frequency, highest first. With ``new_words`` only their pairs are
+    scored, which is quicker, and a kanji that is written out in kana is not looked for, as that is no misspelling.
     """
-    pairs = with_evidence(candidate_pairs(spelt_words(labels, known)), vectors)
-    pairs = pairs.select("count", variant="word", usual="word_usual", confidence=confidence())
-    return pairs.filter(pl.col("confidence") >= LEAST_CONFIDENCE)
+    words = spelt_words(labels, known)
+    ranks = same_key_pairs(words)
+    if new_words is None:
+        pairs = used_alike(candidate_pairs(words, ranks.vstack(reading_pairs(words, vectors))), vectors)
+    else:
+        is_asked = pl.any_horizontal(pl.col("word", "word_usual").is_in(new_words.implode()))
+        # The other pairs with the same swap are needed at first, to tell how free it is.
+        pairs = candidate_pairs(words, ranks).filter(is_asked.any().over("swap"))
+        pairs = used_alike(pairs, vectors).filter(is_asked)
+
+    pairs = pairs.with_columns(crowding=crowding(pairs["row_usual"].to_numpy(), words["row"].to_numpy(), vectors))
+    pairs = pairs.select("count", "level", variant="word", usual="word_usual", confidence=confidence())
+    return pairs.filter(pl.col("confidence") >= _LEAST_CONFIDENCE)
 
 
 def variant_groups(pairs: pl.DataFrame) -> pl.DataFrame:

@@ -1,6 +1,6 @@
 """Keys under which the spellings of one word fall together, at three levels of strictness.
 
-- ``letters``: the same letters, but for case, width, hiragana or katakana, and separators. iPhone = iphone, ネコ = ねこ.
+- ``letters``: the same letters, but for case, width, hiragana or katakana, and separators. Wi-Fi = wifi, ネコ = ねこ.
 - ``sound``: the same pronunciation. 像素 = 相素, 캐릭터 = 케릭터, サーバー = サーバ, เฟซบุ๊ก = เฟซบุก.
 - ``near``: sounds that writers confuse, or that loanwords are written with in several ways. スマホ = スマフォ.
 
@@ -9,6 +9,7 @@ pair: 权利 and 权力 have the same sound, and are two words.
 """
 
 import unicodedata
+from enum import IntEnum
 
 import numpy as np
 import polars as pl
@@ -17,7 +18,15 @@ from wne_core.text.characters import DIGIT, traits_of
 from wne_core.text.codepoints import LINE_END, decode, encode
 from wne_core.text.hints import rewrite_hinted
 
-LEVELS = ("letters", "sound", "near")
+
+class Level(IntEnum):
+    """How alike two spellings are. In lower case, each is the name of a key."""
+
+    LETTERS = 0
+    SOUND = 1
+    NEAR = 2
+
+
 _SEPARATORS = "␣・·‧.'’-"
 _KANA = "[ぁ-ヿ]"
 _HANGUL = "[가-힣\u1100-\u11ff]"
@@ -65,8 +74,8 @@ _KANA_NEAR: list[_Step] = [
     {voiced: unicodedata.normalize("NFD", voiced)[0] for voiced in "ガギグゲゴザジズゼゾダデドバビブベボパピプペポ"},
 ]
 # A loanword of four kana or more may lose the long vowel at its end: サーバー and サーバ, but not カラー and カラ.
-_FINAL_LONG_VOWEL = "([ァ-ヶ][ァ-ヶー][ァ-ヶ])ー$"
-# The kana between two kanji of a compound may be left out: 取り扱い and 取扱い. Particles (の, と, に) are no such kana.
+_FINAL_LONG_VOWEL = "([ァ-ヶ][ァ-ヶー]+[ァ-ヶ])ー$"
+# The kana between two kanji of a compound may be left out: 取り扱い and 取扱い. A particle such as の may not.
 _INNER_OKURIGANA = r"(\p{Han})[いきぎしちびみりえけげせてべめれ](\p{Han})"
 
 
@@ -102,9 +111,10 @@ _HANGUL_SOUND: list[_Step] = [
     # A final consonant is spoken as the start of a next syllable that has none: 맞아 and 마자.
     _FINAL_AS_INITIAL | _initials(_dropped("ㅇ")),
 ]
+# ㅏ stays apart from the other vowels, as it tells too many words and endings from each other: 망작 and 명작.
 _HANGUL_NEAR: list[_Step] = [
     _initials(_merged("ㄱ/ㄲ/ㅋ ㄷ/ㄸ/ㅌ ㅂ/ㅃ/ㅍ ㅅ/ㅆ ㅈ/ㅉ/ㅊ"))
-    | _vowels(_merged("ㅐ/ㅒ/ㅙ ㅓ/ㅕ/ㅏ/ㅑ/ㅗ/ㅛ/ㅜ/ㅠ/ㅝ/ㅡ ㅣ/ㅟ/ㅢ")),
+    | _vowels(_merged("ㅐ/ㅒ/ㅙ ㅏ/ㅑ ㅓ/ㅕ/ㅗ/ㅛ/ㅜ/ㅠ/ㅝ/ㅡ ㅣ/ㅟ/ㅢ")),
 ]
 
 _THAI_SOUND: list[_Step] = [
@@ -116,15 +126,15 @@ _THAI_NEAR: list[_Step] = [
     _merged("ล/ร ค/ข/ก ท/ถ/ฐ/ต/ด พ/ผ/ป/บ/ฟ ช/ฉ \u0e34/\u0e35 \u0e36/\u0e37 \u0e38/\u0e39 า/ะ/\u0e31"),
 ]
 
-# Characters that keep their place in every key: 他们 and 她们, or 十月 and 四月, are used alike and are not one word.
-_CONTRASTING_HAN = "他她它牠祂〇零一二三四五六七八九十百千万亿两"
+# Characters that no key replaces: 他们 and 她们, 买房 and 卖房, or 十月 and 四月 are not one word.
+_CONTRASTING_HAN = "他她它牠祂那哪买卖〇零一二三四五六七八九十百千万亿两"
 _TONE_MARKS = "\u0300\u0301\u0304\u030c"
 # What the southern accents merge, and input methods therefore accept. Each syllable ends in a full stop.
 _PINYIN_NEAR: list[_Step] = [_dropped(_TONE_MARKS), _merged("z/zh c/ch s/sh n./ng.")]
 
 
 def sound_keys(words: pl.Series) -> pl.DataFrame:
-    """A column for each of ``LEVELS``, and a row for each word. Pass a whole vocabulary: it tells Japanese kanji."""
+    """The columns letters, sound and near. ``words`` is a whole vocabulary, which tells Chinese from Japanese."""
     folded = words.str.normalize("NFKC").str.to_lowercase()
     folded = _rewritten(folded, f"[{_SEPARATORS}]", [(rf"(\D)[{_SEPARATORS}]", "${1}")])  # but 1.5 is not 15
     folded = _rewritten(folded, _THAI, [{"\u0e4dา": "ำ"}])  # NFKC splits ำ
@@ -143,7 +153,16 @@ def sound_keys(words: pl.Series) -> pl.DataFrame:
         characters = np.unique(encode(sound))
         sound = sound.str.replace_many(_pinyin(characters, near=False))
         near = near.str.replace_many(_pinyin(characters, near=True))
-    return pl.DataFrame(dict(zip(LEVELS, (letters, sound, near), strict=True)))
+    return pl.DataFrame({"letters": letters, "sound": sound, "near": near})
+
+
+def chinese_script(strings: pl.Series) -> pl.Series:
+    """1 for a string that is in simplified Chinese alone, -1 for one in traditional alone, and otherwise 0."""
+
+    def fits(string: str, encoding: str) -> bool:
+        return string.encode(encoding, "ignore").decode(encoding) == string
+
+    return pl.Series([fits(string, "gb2312") - fits(string, "big5") for string in strings], dtype=pl.Int8)
 
 
 def _rewritten(strings: pl.Series, script: str, steps: list[_Step]) -> pl.Series:
