@@ -49,7 +49,7 @@ def build(
         accuracy = tagging.accuracy
         for candidate in kept:
             candidate.tag = tagging.tags[candidate.word]
-            if candidate.word in tagging.inflected and tool.tags.function_word and not listed:
+            if candidate.word in tagging.inflected and tool.tags.inflects and not listed:
                 candidate.leave_out(Reason.PHRASE)
     _keep_given_tags(candidates, table, tool, known)
 
@@ -57,7 +57,7 @@ def build(
     longer = longer_words(words, known.words)
     if tool.can_run:
         probes = probes_for(words, occurrences, corpus, longer, tool.frames)
-        calibrate(plan_trials(kept, probes, tool, known.has), tool, known, listed=listed)
+        calibrate(plan_trials(kept, probes, tool, known, listed=listed), tool, known, listed=listed)
     else:
         estimate(kept, occurrences, longer, tool, known, listed=listed)
     return UserDictionary(entries_of(candidates, tool.costs), candidates, accuracy)

@@ -48,7 +48,6 @@ class _Search:
         self._candidate = trial.candidate
         self._costs = tool.costs
         self._bold_cost = tool.bold_cost
-        self._is_listed = listed
         self._is_trusted = listed and trial.doubt is None
         self._tolerance = _TOLERATED_SHARE_IF_TRUSTED if self._is_trusted else _TOLERATED_SHARE
         self._results: dict[int, _Result] = {}
@@ -97,7 +96,7 @@ class _Search:
         elif damage:
             worst = max(damage, key=lambda risk: (risk.contains, risk.probe.share))
             self._candidate.leave_out(Reason.SPLITS, worst.victim)
-        elif self._is_listed:
+        elif self._is_trusted:
             # It does no harm, and may win in other text.
             self._candidate.cost = max(weakest_first, key=lambda cost: results[cost].won)
         else:

@@ -12,9 +12,9 @@ class Reason(Enum):
 
     UNUSABLE = "that the tool cannot match"
     KNOWN = "that the tool has already"
-    PHRASE = "that are inflected forms, or words with a particle"
+    PHRASE = "that are inflected forms or phrases"
     SPLITS = "that would split another word"
-    NEVER_WHOLE = "that the tool splits at any cost"
+    NEVER_WHOLE = "that the tool splits at any safe cost"
 
 
 @dataclass

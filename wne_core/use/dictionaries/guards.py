@@ -25,7 +25,7 @@ def add_guards(candidate: Candidate, words: list[str], cost: int, tool: Tool, kn
     tags = dict(known.tagged(pl.Series(words)).iter_rows())
     for word in words:
         tag = tool.tags.class_of(tags[word]) if word in tags else tool.tags.noun
-        if tag is None and tool.tags.function_word:
+        if tag is None and tool.tags.inflects:
             candidate.leave_out(Reason.SPLITS, word)
             return
         candidate.guards[word] = Entry(word, tag or tool.tags.noun, cost)

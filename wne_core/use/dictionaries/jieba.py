@@ -15,6 +15,12 @@ from wne_core.use.dictionaries.tool import CHINESE_FRAMES, Entry, TagSet, Token,
 _LEAST_FREQUENCY = 0
 # The open classes of jieba's dictionary. Longer tags come first, as a tag is matched by its start.
 _CLASSES = ("nr", "ns", "nt", "nz", "n", "vn", "v", "a", "d", "i", "l", "t")
+_PHRASES = (
+    r"^\S\S+/\w+ \S/(u\w*|[fpyc])$",  # 招待会|上, 伴随|着
+    r"^\S/v \S/u\w*$",  # 冒|着
+    r"^[不就才只也都很还又没]/\w+ \S/[va]$",  # 就|会
+    r"^\d+/\w* \S/[mq]$",  # 30|年
+)
 
 
 class Jieba(Tool):
@@ -24,7 +30,7 @@ class Jieba(Tool):
     package = "jieba"
     requirements = "jieba"
     frames = CHINESE_FRAMES
-    tags = TagSet("n", {tag: tag for tag in _CLASSES})
+    tags = TagSet("n", {tag: tag for tag in _CLASSES}, _PHRASES)
     costs = (_LEAST_FREQUENCY, 100, 3000, 100_000)
     cautious_cost = _LEAST_FREQUENCY
     bold_cost = _LEAST_FREQUENCY
@@ -73,7 +79,7 @@ class Jieba(Tool):
 
         def tokenize(lines: Sequence[str]) -> Iterator[list[Token]]:
             for line in lines:
-                yield consecutive_tokens((word, "") for word in tokenizer.cut(line))
+                yield consecutive_tokens((word, self._own_tags.get(word, "")) for word in tokenizer.cut(line))
 
         return tokenize
 
@@ -81,6 +87,11 @@ class Jieba(Tool):
         if self.lexicon is None:
             return {}
         return dict(self.lexicon.filter(pl.col("word").is_in(words)).select("word", "frequency").iter_rows())
+
+    @cached_property
+    def _own_tags(self) -> dict[str, str]:
+        assert self.lexicon is not None
+        return dict(zip(self.lexicon["word"].to_list(), self.lexicon["tag"].fill_null("").to_list(), strict=True))
 
     @cached_property
     def _own_file(self) -> bytes:

@@ -11,7 +11,13 @@ from wne_core.use.dictionaries.tool import JAPANESE_FRAMES, KOREAN_FRAMES, TagSe
 SEJONG_TAGS = TagSet(
     noun="NNG",
     classes={"NNG": "NNG", "NNP": "NNP", "XR": "XR", "MAG": "MAG", "IC": "IC", "VV": "VV", "VA": "VA"},
-    function_word=r"(\w+\+)*(J[KXC]|E[PFCT]|VCP|NNB)",
+    phrases=(
+        r"[/+](J[KXC]|E[PFCT]|VCP|NNB)\S*$",  # 이유|가, 그렇|다, 알|수
+        r"^\S+/(SN|NR)\S* \S+/(NR|NNG|XSN)\S*$",  # 2|층
+        r" [님들적]/XSN\S*$",  # 사장|님
+        r"/EC\S* \S+/VX\S*$",  # 살|아|있
+    ),
+    inflects=True,
 )
 _FINALS_PER_SYLLABLE = 28  # Unicode lists the syllables with no final consonant, then with each of the 27
 

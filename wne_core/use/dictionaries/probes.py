@@ -10,9 +10,10 @@ from wne_core.use.concordance import CONTEXT
 from wne_core.use.dictionaries.occurrences import IS_WORD, Corpus
 from wne_core.use.dictionaries.tool import WORD
 
+Kind = Literal["example", "lookalike", "made-up", "longer"]
 # For each word: the places where the corpus has it as a word, and those where it has only the same characters.
-_EXAMPLES = 5
-_LOOKALIKES = 6
+_EXAMPLES = 7
+_LOOKALIKES = 10
 # A tokenizer's choice seldom depends on characters further off than this.
 _NARROW_CONTEXT = 6
 # The shortest words around an entry are the likeliest to be split, as little else must be paid for.
@@ -22,11 +23,12 @@ _MOST_LONGER_WORDS = 40
 class Probe(NamedTuple):
     """A text with the entry's characters at ``start:end``.
 
-    In an ``example`` they are a word, and in a ``lookalike`` the corpus lacks a cut at one end or both. A ``longer``
-    probe holds a known word that contains them. ``share`` is the part of the entry's occurrences that it stands for.
+    In an ``example`` they are a word, and in a ``lookalike`` the corpus lacks a cut at one end or both. A ``made-up``
+    probe puts the entry into a stock sentence, and a ``longer`` one does so with a known word that contains it.
+    ``share`` is the part of the entry's occurrences that a probe stands for.
     """
 
-    kind: Literal["example", "lookalike", "longer"]
+    kind: Kind
     text: str
     start: int
     end: int
@@ -56,19 +58,18 @@ def probes_for(
         if probes[word]:
             before = before[-_NARROW_CONTEXT:]
             after = after[:_NARROW_CONTEXT]
-        kind: Literal["example", "lookalike"] = "example" if cut_before and cut_after else "lookalike"
+        kind: Kind = "example" if cut_before and cut_after else "lookalike"
         end = len(before) + len(word)
         probes[word].append(Probe(kind, before + word + after, len(before), end, cut_before, cut_after, share))
 
     for word in words:
-        if not any(probe.kind == "example" for probe in probes[word]):
-            probes[word] += [_framed("example", frame, word, word) for frame in (*frames, "{}")]
+        probes[word] += [_framed("made-up", frame, word, word) for frame in (*frames, "{}")]
         for known in longer.get(word, [])[:_MOST_LONGER_WORDS]:
             probes[word] += [_framed("longer", frame, known, word) for frame in (frames[0], "{}")]
     return {word: probes[word] for word in words}
 
 
-def _framed(kind: Literal["example", "longer"], frame: str, filler: str, word: str) -> Probe:
+def _framed(kind: Kind, frame: str, filler: str, word: str) -> Probe:
     start = frame.index("{}") + filler.index(word)
     return Probe(kind, frame.format(filler), start, start + len(word))
 
@@ -79,6 +80,9 @@ def _varied(occurrences: pl.DataFrame, corpus: Corpus) -> pl.DataFrame:
     Occurrences with the same neighbours form a group, and one stands for it. The first example comes first, then the
     largest groups. For a lookalike, only a neighbour that is not cut off counts.
     """
+    # The boundaries miss some rare words altogether. Such a word is taken to be one wherever it occurs.
+    is_never_cut = ~IS_WORD.any().over("word")
+    occurrences = occurrences.with_columns(pl.col("cut_before", "cut_after") | is_never_cut)
     table = corpus.with_context(occurrences, 1).with_columns(is_word=IS_WORD, total=pl.len().over("word"))
     is_word = pl.col("is_word")
     table = table.with_columns(

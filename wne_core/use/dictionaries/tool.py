@@ -31,13 +31,15 @@ class TagSet(NamedTuple):
     """The parts of speech that a new word can get. The levels of a tag are joined by "-".
 
     ``classes`` maps the start of a known word's tag to the tag that is written for words like it; the first that fits
-    counts. A word with any other tag inflects or belongs to a closed class. ``function_word`` is a regular expression
-    for the tags of particles, auxiliaries and endings.
+    counts. A word with any other tag inflects or belongs to a closed class. ``phrases`` are regular expressions for
+    what grammar puts together, and is thus no new word. They are searched for in the tool's own analysis of a
+    candidate, which is written "text/tag text/tag". ``inflects`` says whether the language's words do.
     """
 
     noun: str
     classes: Mapping[str, str]
-    function_word: str | None = None
+    phrases: Sequence[str] = ()
+    inflects: bool = False
 
     def class_of(self, tag: str) -> str | None:
         """The tag that is written for words like one with this tag, or None if there is none."""

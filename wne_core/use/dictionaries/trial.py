@@ -1,15 +1,21 @@
 """What is at stake for one entry: the examples that it should win, and the tokens that it could cut."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import polars as pl
 
 from wne_core.use.dictionaries.candidate import Candidate, Reason
+from wne_core.use.dictionaries.known import KnownWords
 from wne_core.use.dictionaries.probes import Probe
 from wne_core.use.dictionaries.tool import Token, Tokenizer, Tool
+
+# The Japanese tools make one token of an unknown run of these.
+_LOANWORD = re.compile("[ァ-ヺー・]+|[A-Za-zＡ-Ｚａ-ｚ]+")
+# A discovered word is a mere piece unless, in this share of its examples, it is not inside a longer token.
+_LEAST_FREE_SHARE = 0.7
 
 
 class Risk(NamedTuple):
@@ -41,24 +47,32 @@ class Trial:
 
 
 def plan_trials(
-    candidates: list[Candidate], probes: dict[str, list[Probe]], tool: Tool, is_known: Callable[[pl.Series], pl.Series]
+    candidates: list[Candidate], probes: dict[str, list[Probe]], tool: Tool, known_words: KnownWords, *, listed: bool
 ) -> list[Trial]:
     """Sort each candidate's probes into examples and risks, by what the tool makes of them with no entries."""
     all_probes = [probe for candidate in candidates for probe in probes[candidate.word]]
     tokens_of = analysed(all_probes, tool.tokenizer([]))
     crossed = {probe.text[start:end] for probe in all_probes for start, end in _crossing(probe, tokens_of[probe.text])}
     surfaces = pl.Series(list(crossed), dtype=pl.String)
-    known = set(surfaces.filter(is_known(surfaces)))
+    known = set(surfaces.filter(known_words.has(surfaces)))
 
     trials = []
     for candidate in candidates:
         trial = Trial(candidate)
+        examples = [probe for probe in probes[candidate.word] if probe.kind == "example"]
+        made_up = [probe for probe in probes[candidate.word] if probe.kind == "made-up"]
         for probe in probes[candidate.word]:
-            if risk := _risk_in(probe, tokens_of[probe.text], known):
+            if probe.kind != "made-up" and (risk := _risk_in(probe, tokens_of[probe.text], known)):
                 trial.risks.append(risk)
-            elif probe.kind == "example":
+            elif probe.kind == "example" and not _is_inside_unknown_run(probe, tokens_of[probe.text]):
                 trial.examples.append(probe)
-        trial.doubt = _doubt_of(trial, tokens_of, known, tool.tags.function_word)
+
+        is_piece = len(trial.examples) < _LEAST_FREE_SHARE * len(examples)
+        trial.examples = trial.examples or made_up
+        if is_piece and not listed:
+            trial.doubt = Doubt(Reason.SPLITS, trial.risks[0].victim if trial.risks else None)
+        else:
+            trial.doubt = _doubt_of(trial, tokens_of, known, tool.tags.phrases)
         trials.append(trial)
     return trials
 
@@ -79,22 +93,28 @@ def _risk_in(probe: Probe, tokens: list[Token], known: set[str]) -> Risk | None:
     return None
 
 
-def _doubt_of(
-    trial: Trial, tokens_of: dict[str, list[Token]], known: set[str], function_word: str | None
-) -> Doubt | None:
-    """A candidate is doubtful if most of its examples end in a particle or an ending, or cut across a known word."""
-    if not trial.examples:
-        return Doubt(Reason.SPLITS, trial.risks[0].victim)
+def _is_inside_unknown_run(probe: Probe, tokens: list[Token]) -> bool:
+    """Whether the tool takes the entry for a piece of a longer loanword.
+
+    To win there, it would have to be so cheap that it splits every unknown loanword that holds it.
+    """
+    around = [(start, end) for start, end in _crossing(probe, tokens) if start <= probe.start and probe.end <= end]
+    return any(_LOANWORD.fullmatch(probe.text, start, end) for start, end in around)
+
+
+def _doubt_of(trial: Trial, tokens_of: dict[str, list[Token]], known: set[str], phrases: Sequence[str]) -> Doubt | None:
+    """A candidate is doubtful if in most of its examples it is a phrase, or cuts across a known word."""
     victims = []
-    phrases = 0
+    phrase_count = 0
     for probe in trial.examples:
         tokens = tokens_of[probe.text]
         crossed = [probe.text[start:end] for start, end in _crossing(probe, tokens)]
         victims += [word for word in crossed if word in known][:1]
-        final_tags = [tag for start, end, tag in tokens if start < probe.end <= end]
-        if function_word and final_tags and re.match(function_word, final_tags[-1]):
-            phrases += 1
-    if 2 * phrases > len(trial.examples):
+        own_tokens = [(start, end, tag) for start, end, tag in tokens if start < probe.end and probe.start < end]
+        analysis = " ".join(f"{probe.text[start:end]}/{tag}" for start, end, tag in own_tokens)
+        if any(re.search(phrase, analysis) for phrase in phrases):
+            phrase_count += 1
+    if 2 * phrase_count > len(trial.examples):
         return Doubt(Reason.PHRASE)
     if 2 * len(victims) > len(trial.examples):
         return Doubt(Reason.SPLITS, victims[0])
