@@ -1,18 +1,14 @@
 """User dictionaries, each loaded into its real tool."""
 
 import csv
-import glob
 import importlib
-import os
 import random
-import shutil
-import subprocess
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 import pytest
-from benchmarks.real_tools import TOOLS
+from benchmarks.real_tools import HAS_LUCENE, TOOLS
 from helpers import SAMPLES, codes, column, random_text, refused, spans, wne, written
 from hypothesis import given
 from hypothesis import strategies as st
@@ -25,14 +21,7 @@ from wne_core.use.dictionaries.occurrences import Corpus
 from wne_core.use.dictionaries.tagging import tag_words
 
 KNOWN = SAMPLES / "known.txt"
-LUCENE_JARS = [
-    jar
-    for name in ("core", "analyzers-common", "analyzers-kuromoji", "analyzers-nori")
-    for jar in glob.glob(f"/usr/share/java/lucene-{name}-8*.jar")
-]
-needs_lucene = pytest.mark.skipif(
-    len(LUCENE_JARS) < 4 or not shutil.which("javac"), reason="needs a JDK and Debian's liblucene8-java"
-)
+needs_lucene = pytest.mark.skipif(not HAS_LUCENE, reason="needs a JDK and Debian's liblucene8-java")
 
 
 def export(folder, kind, words, *options):
@@ -132,26 +121,20 @@ def test_ik_gets_words_as_it_folds_the_text(tmp_path):
     assert path.read_bytes() == "qq群\n绝绝子\n".encode() and "skipped 2" in said
 
 
-def lucene_tokens(kind, path, line):
-    text = written(path.with_name("text.txt"), line)
-    program = Path(__file__).with_name("LuceneTokens.java")
-    command = ["java", "-Dfile.encoding=UTF-8", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(LUCENE_JARS), program]
-    return subprocess.check_output([*command, kind, path, text], encoding="utf-8").split()
-
-
 @needs_lucene
 def test_kuromoji_guards_the_longer_word_with_its_own_tag_and_reading(tmp_path):
     path, said = export(tmp_path, "kuromoji", ["イッチ", "推し活", "東京", "#タグ"])
-    tokens = lucene_tokens("kuromoji", path, "イッチは東京で推し活してサンドイッチを食べた")
-    expected = ["イッチ/名詞-一般/イッチ", "東京/名詞-固有名詞-地域-一般/トウキョウ", "推し活/名詞-一般/推し活"]
-    assert {*expected, "サンドイッチ/名詞-一般/サンドイッチ"} <= set(tokens)
+    found = labels(TOOLS["kuromoji"][0](path), "イッチは東京で推し活してサンドイッチを食べた")
+    assert (found["イッチ"], found["推し活"]) == ("名詞-一般,イッチ", "名詞-一般,推し活")
+    assert (found["東京"], found["サンドイッチ"]) == ("名詞-固有名詞-地域-一般,トウキョウ", "名詞-一般,サンドイッチ")
     assert "サンドイッチ (イッチ)" in said
 
 
 @needs_lucene
 def test_nori_loads_its_file(tmp_path):
     path, _ = export(tmp_path, "nori", ["꾸안꾸", "갓 생"])
-    assert {"꾸안꾸/NNG", "로/J"} <= set(lucene_tokens("nori", path, "오늘은 꾸안꾸로 입었다"))
+    found = labels(TOOLS["nori"][0](path), "오늘은 꾸안꾸로 입었다")
+    assert (found["꾸안꾸"], found["로"]) == ("NNG", "J")
 
 
 def test_with_no_tool_the_known_words_keep_an_export_safe(tmp_path, no_tools):

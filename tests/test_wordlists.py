@@ -357,6 +357,7 @@ COMMAND_OPTIONS = {
         "discover --known",
         "report --known",
         "export --format jieba --output out.txt --words",
+        "export --format jieba --output out.txt --known",
         "evaluate --dictionary",
     ],
 )

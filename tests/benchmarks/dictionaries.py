@@ -3,7 +3,6 @@
 import csv
 import itertools
 import re
-import time
 import warnings
 from contextlib import nullcontext
 from pathlib import Path
@@ -11,13 +10,14 @@ from unittest import mock
 
 from corpora import DATA, corpus, read_lines
 from harness import publish, wne
-from real_tools import TOOLS
+from real_tools import HAS_LUCENE, TOOLS
 
 import wne_core
 from wne_core.pipeline.export import export
 from wne_core.pipeline.job import JobOptions, open_job
 
 TOOLS_OF = {"zh": ["jieba"], "ja": ["ipadic", "unidic", "sudachi"], "ko": ["mecab-ko", "kiwi"], "th": ["pythainlp"]}
+LUCENE_TOOLS_OF = {"ja": ["kuromoji"], "ko": ["nori"]} if HAS_LUCENE else {}
 OTHER_SOURCE = {"zh": "zh/ud-gsdsimp", "ja": "ja/ud-gsd", "ko": "ko/ud-kaist", "th": "th/ud-tud"}
 OWN_DOMAIN = {"zh": "zh/pd98", "ja": "ja/kwdlc", "ko": "ko/ud-gsd", "th": "th/wisesight-1000"}
 MOST_SENTENCES = 2000
@@ -62,13 +62,13 @@ def damage(sentences, before, after, entries):
 
 def words_in(path, tool):
     lines = path.read_text(encoding="utf-8").splitlines()
-    if tool in ("ipadic", "unidic", "mecab-ko", "sudachi"):
+    if tool in ("ipadic", "unidic", "mecab-ko", "sudachi", "kuromoji"):
         return {row[4 if tool == "sudachi" else 0] for row in csv.reader(lines)}
     return {line.split(" " if tool == "jieba" else "\t")[0] for line in lines}
 
 
 def exported(work, tool, way, discovered):
-    """The file, the summary's notes and the CPU seconds. "estimated" is the export with the tool not installed."""
+    """The file and the summary's notes. "estimated" is the export with the tool not installed."""
     options = dict(TOOLS[tool][1])
     if way == "listed":
         options["words"] = discovered
@@ -77,13 +77,14 @@ def exported(work, tool, way, discovered):
         kinds = {"mecab": "mecab.MeCab", "sudachi": "sudachi.Sudachi"}
         hidden = mock.patch(f"wne_core.use.dictionaries.{kinds.get(options['format'], 'tool.Tool')}.can_run", False)
     path = work / f"{tool}-{way}.txt"
-    start = time.process_time()
     with hidden, warnings.catch_warnings(action="ignore"), open_job("export", JobOptions(work), {}, stage=False) as job:
         export(job, path, **options)
-    return path, "\n".join(job.notes), time.process_time() - start
+    return path, "\n".join(job.notes)
 
 
 def measure(work, sentences, tools, ways):
+    if not tools:
+        return
     discovered = wne_core.discover(work)
     examples = dict(zip(discovered["word"].str.replace_all("␣", " "), discovered["example"], strict=True))
     for tool in tools:
@@ -91,7 +92,7 @@ def measure(work, sentences, tools, ways):
         plain = load(None)
         before = [plain(line) for line, _ in sentences]
         for way in ways:
-            path, notes, seconds = exported(work, tool, way, discovered["word"])
+            path, notes = exported(work, tool, way, discovered["word"])
             tokenize = load(path)
             after = [tokenize(line) for line, _ in sentences]
             entries = words_in(path, tool)
@@ -108,7 +109,6 @@ def measure(work, sentences, tools, ways):
                 "F before": word_f(sentences, before),
                 "F after": word_f(sentences, after),
                 "tags, nouns": ", ".join(accuracy.groups()) if accuracy else "",
-                "CPU s": round(seconds, 1),
                 "damaged": " ".join(itertools.islice(dict.fromkeys(torn + relabelled), 8)),
             }
 
@@ -129,7 +129,9 @@ def dictionaries(root):
     for language, tools in TOOLS_OF.items():
         text = DATA / "th/wisesight.raw.txt.xz" if language == "th" else corpus(root, language, 5)
         work = trained(Path(root, f"dictionaries-{language}"), text, language)
-        rows += measure(work, gold_sentences(OTHER_SOURCE[language]), tools, ("tried", "listed", "estimated"))
+        sentences = gold_sentences(OTHER_SOURCE[language])
+        rows += measure(work, sentences, tools, ("tried", "listed", "estimated"))
+        rows += measure(work, sentences, LUCENE_TOOLS_OF.get(language, []), ("tried",))
     publish(root, "dictionaries", rows)
 
 

@@ -46,7 +46,7 @@ def build(
     accuracy = None
     if tool.tags.classes and vocab is not None and not occurrences.is_empty():
         tagging = tag_words(words, occurrences, _words_to_learn_from(vocab, known), tool.tags, corpus)
-        accuracy = tagging.accuracy
+        accuracy = tagging.accuracy if len(set(tool.tags.classes.values())) > 1 else None
         for candidate in kept:
             candidate.tag = tagging.tags[candidate.word]
             if candidate.word in tagging.inflected and tool.tags.inflects and not listed:

@@ -44,11 +44,11 @@ class Jieba(Tool):
         """It also has the column frequency."""
         if self._path is None and not self.can_run:
             return None
-        schema = {"word": pl.String, "frequency": pl.Int64, "tag": pl.String}
-        try:
-            return pl.read_csv(self._own_file, separator=" ", has_header=False, quote_char=None, schema=schema)
-        except pl.exceptions.PolarsError:
-            raise WneError(f"{self._path}: not lines of 'word frequency tag'; correct --system-dictionary") from None
+        lines = pl.Series(self._own_file.decode(errors="replace").splitlines(), dtype=pl.String)
+        table = lines.str.extract_groups(r"^(?<word>\S+) (?<frequency>[0-9]{1,18})(?: (?<tag>\S+))?").struct.unnest()
+        if table.is_empty() or table["word"].has_nulls():
+            raise WneError(f"{self._path}: not lines of 'word frequency [tag]'; correct --system-dictionary")
+        return table.cast({"frequency": pl.Int64})
 
     def can_match(self, words: pl.Series) -> pl.Series:
         return words.str.contains(r"^[\u4e00-\u9fd5a-zA-Z0-9+#&._%\-]+$")  # jieba's re_han_default

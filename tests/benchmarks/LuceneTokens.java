@@ -2,13 +2,14 @@ import java.io.Reader;
 import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Scanner;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.ja.JapaneseTokenizer;
 import org.apache.lucene.analysis.ko.KoreanTokenizer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.util.AttributeFactory;
 
-/** Usage: kuromoji|nori DICTIONARY TEXT. Prints each line's tokens with tabs between them, as term/tag[/reading]. */
+/** Usage: kuromoji|nori DICTIONARY. For each line of stdin, prints each token and its label, with a tab after each. */
 public class LuceneTokens {
     public static void main(String[] arguments) throws Exception {
         boolean japanese = arguments[0].equals("kuromoji");
@@ -20,12 +21,13 @@ public class LuceneTokens {
                 AttributeFactory.DEFAULT_ATTRIBUTE_FACTORY,
                 org.apache.lucene.analysis.ko.dict.UserDictionary.open(entries),
                 KoreanTokenizer.DecompoundMode.NONE, false, false);
-        for (String line : Files.readAllLines(Path.of(arguments[2]))) {
-            tokenizer.setReader(new StringReader(line));
+        Scanner input = new Scanner(System.in);
+        while (input.hasNextLine()) {
+            tokenizer.setReader(new StringReader(input.nextLine()));
             tokenizer.reset();
             while (tokenizer.incrementToken()) {
                 String label = japanese ? japaneseLabel(tokenizer) : koreanLabel(tokenizer);
-                System.out.print(tokenizer.getAttribute(CharTermAttribute.class) + "/" + label + "\t");
+                System.out.print(tokenizer.getAttribute(CharTermAttribute.class) + "\t" + label + "\t");
             }
             System.out.println();
             tokenizer.close();
@@ -35,7 +37,7 @@ public class LuceneTokens {
     static String japaneseLabel(Tokenizer tokenizer) {
         var tag = tokenizer.getAttribute(org.apache.lucene.analysis.ja.tokenattributes.PartOfSpeechAttribute.class);
         var reading = tokenizer.getAttribute(org.apache.lucene.analysis.ja.tokenattributes.ReadingAttribute.class);
-        return tag.getPartOfSpeech() + "/" + reading.getReading();
+        return tag.getPartOfSpeech() + "," + reading.getReading();
     }
 
     static String koreanLabel(Tokenizer tokenizer) {
