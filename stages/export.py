@@ -16,6 +16,7 @@ Format = Literal[
     "word2vec",
     "word2vec-binary",
     "projector",
+    "synonyms",
     "jieba",
     "mecab",
     "sudachi",
@@ -34,7 +35,11 @@ def export(
         Path, Option(help="The file to write, or - for stdout. projector also writes NAME.metadata.tsv.")
     ],
     format: Annotated[
-        Format, Option(help="The first three hold vectors; the rest are user dictionaries.")
+        Format,
+        Option(
+            help="The first three hold vectors, synonyms lists spelling variants for Solr or Elasticsearch, "
+            "and the rest are user dictionaries."
+        ),
     ] = "word2vec",
     words: Annotated[
         Path | None,

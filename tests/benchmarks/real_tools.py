@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _JAR_NAMES = ("core", "analyzers-common", "analyzers-kuromoji", "analyzers-nori")
-_JARS = [jar for name in _JAR_NAMES for jar in glob.glob(f"/usr/share/java/lucene-{name}-8*.jar")]
-HAS_LUCENE = len(_JARS) == len(_JAR_NAMES) and shutil.which("javac") is not None
+LUCENE_JARS = [jar for name in _JAR_NAMES for jar in glob.glob(f"/usr/share/java/lucene-{name}-8*.jar")]
+HAS_LUCENE = len(LUCENE_JARS) == len(_JAR_NAMES) and shutil.which("javac") is not None
 
 
 class Token(NamedTuple):
@@ -110,7 +110,7 @@ def pythainlp(path):
 
 def lucene(name, path):
     program = Path(__file__).with_name("LuceneTokens.java")
-    options = ["-Dfile.encoding=UTF-8", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(_JARS)]
+    options = ["-Dfile.encoding=UTF-8", "-XX:TieredStopAtLevel=1", "-cp", os.pathsep.join(LUCENE_JARS)]
     command = ["java", *options, program, name, path or os.devnull]
     java = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8")
 

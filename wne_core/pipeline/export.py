@@ -11,11 +11,13 @@ from wne_core.pipeline.export_vectors import export_vectors
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import listed_entries
 from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
+from wne_core.pipeline.variants import export_synonyms
 
 Format = Literal[
     "word2vec",
     "word2vec-binary",
     "projector",
+    "synonyms",
     "jieba",
     "mecab",
     "sudachi",
@@ -30,6 +32,7 @@ DICTIONARY_FORMATS = ("jieba", "mecab", "sudachi", "kiwi", "kuromoji", "nori", "
 _EXPORTERS: dict[str, Callable[[Job, ExportRequest], ExportSummary]] = {
     **dict.fromkeys(VECTOR_FORMATS, export_vectors),
     **dict.fromkeys(DICTIONARY_FORMATS, export_dictionary),
+    "synonyms": export_synonyms,
 }
 
 

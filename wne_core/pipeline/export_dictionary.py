@@ -2,7 +2,7 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -36,8 +36,8 @@ def export_dictionary(job: Job, request: ExportRequest) -> ExportSummary:
         raise WneError(f"{request.output}: a dictionary for {request.format} is text; end the name in .txt or .csv")
     listed = request.words is not None
     corpus = _corpus(job, required=request.check or not listed)
-    texts = decode(sample(corpus.text, _SCRIPT_SAMPLE)) if request.words is None else request.words["word"]
-    tool = tool_for(request.format, request.system_dictionary, is_korean=_is_korean(texts), threads=job.pool.workers)
+    is_korean = _is_korean(request.words, corpus.text)
+    tool = tool_for(request.format, request.system_dictionary, is_korean=is_korean, threads=job.pool.workers)
     if request.check and not tool.can_run:
         raise WneError(f"--check cannot run {tool.name} here; {_how_to_run(tool)}, or leave out --check")
     entries = known_entries(job, request.known)
@@ -74,7 +74,11 @@ def _corpus(job: Job, *, required: bool) -> Corpus:
     return Corpus(text, folder.boundary(text) if folder.has("boundary") else None, job.pool)
 
 
-def _is_korean(texts: pl.Series) -> bool:
+def _is_korean(listed: pl.DataFrame | None, text: np.ndarray) -> bool:
+    """Whether the listed words are mostly in Hangul. If their script does not tell, the corpus's does."""
+    texts = pl.Series(dtype=pl.String) if listed is None else listed["word"]
+    if len(text) and not texts.str.contains(r"[\p{Hangul}\p{Han}\p{Hiragana}\p{Katakana}]").any():
+        texts = decode(sample(text, _SCRIPT_SAMPLE))
     hangul = texts.str.count_matches(r"\p{Hangul}").sum()
     japanese = texts.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}]").sum()
     return hangul > japanese
@@ -97,7 +101,7 @@ def _words(job: Job, request: ExportRequest, known: pl.Series) -> pl.DataFrame:
     return table.filter(pl.col("word") != "").unique("word", keep="first", maintain_order=True)
 
 
-def _left_out_lines(candidates: list[Candidate]) -> Iterable[str]:
+def _left_out_lines(candidates: list[Candidate]) -> Iterator[str]:
     for reason in Reason:
         those = [candidate for candidate in candidates if candidate.left_out is reason]
         names = [f"{each.word} ({each.victim})" if each.victim else each.word for each in those]
