@@ -192,7 +192,7 @@ def test_word_weights_follow_their_formula(seed, pool):
     for node, word in enumerate(words[1:], 1):
         free = min(max(nvbe[node], -4), 4) if len(word) > 1 else 0
         n = counted[word] / 2
-        weight = (ewf[node] * (1 - 1 / n) + 0.2 * (n - 1) * (free > 0)) * math.exp(free / 2)
+        weight = (ewf[node] * (1 - 1 / n) + 0.2 * (n - 1) * (free > 0)) * math.exp(0.7 * free)
         assert model.lexicon[node] == pytest.approx(weight * 3.0**2 / 10_500, rel=1e-3, abs=1e-8)
     assert model.backoff == pytest.approx(10_000 * 3.0**2 / 10_500)
 

@@ -1,6 +1,7 @@
 """Arbitrary Unicode through the whole pipeline, and ``segment`` keeping every character."""
 
 import contextlib
+import gzip
 import os
 import pty
 import select
@@ -10,7 +11,7 @@ from collections import Counter
 import numpy as np
 import polars as pl
 import pytest
-from helpers import WNE, column, invoke, pipeline, refused, rows, spans, text_of, wne, written
+from helpers import POSTS, WNE, column, invoke, pipeline, refused, rows, spans, text_of, wne, written
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -121,3 +122,18 @@ def test_a_terminal_gets_bars_tables_and_no_control_codes_from_the_text(work):
 def test_segment_names_an_undecodable_line(work):
     assert "--encoding" in refused(work, "segment", written(work / "a.txt", "火锅".encode("gbk")))
     assert wne(work, "segment", work / "a.txt", "--encoding", "gbk").stdout.replace(" ", "") == "火锅\n"
+
+
+@pytest.mark.parametrize("options", [[], ["--offsets"], ["--method", "states", "--tags"]])
+def test_a_line_gives_the_same_words_in_stretches_as_whole(options, trained, monkeypatch):
+    posts = POSTS.read_text().split("\n")[:60]
+    text = "\n".join([posts[0], "".join(posts[1:30]) + " http://t.cn/abc " + "".join(posts[30:]), "", posts[1]])
+    whole = wne(trained, "segment", *options, input=text).stdout
+    monkeypatch.setattr("wne_core.use.segment._LONGEST_STRETCH", 97)
+    monkeypatch.setattr("wne_core.use.segment._CONTEXT", 64)
+    assert wne(trained, "segment", *options, input=text).stdout == whole
+
+
+def test_segment_refuses_a_line_that_the_budget_cannot_hold(work):
+    endless = written(work / "a.txt.gz", gzip.compress(b"a" * 15_000_000))
+    assert "--memory" in refused(work, "segment", endless, "--memory", "512M")

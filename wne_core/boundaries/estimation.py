@@ -2,11 +2,11 @@
 
 For a string w with the expected count ewf, which occurs n times, the weight in the lexicon is
 
-    (ewf - ewf / n + 0.2 * (n - 1) if its nVBE is positive) * exp(nVBE / 2) * bonus ** 2 / (N + 10,000),
+    (ewf - ewf / n + 0.2 * (n - 1) if its nVBE is positive) * exp(0.7 * nVBE) * bonus ** 2 / (N + 10,000),
 
 where N is the expected number of words. Taking one average occurrence away keeps a rare string from being its own
 evidence. The second term lets a likely word come back after a pass has split it everywhere. The remaining
-10,000 / (N + 10,000) goes to the spelling model. With a dictionary, ``dictionary`` weighs the strings instead.
+10,000 / (N + 10,000) goes to the spelling model. With a dictionary, ``known_weights`` has other formulas.
 """
 
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from wne_core.text.pieces import slices
 # These were tuned for word F on the gold sets that docs/boundaries.md names.
 _BACKOFF_COUNT = 10_000
 _CREDITED_SHARE = 0.2
-_NVBE_POWER = 0.5
+_NVBE_POWER = 0.7
 _MOST_NVBE = 4
 # How many characters' worth of the plain letter frequencies smooth each place of the spelling model.
 _SPELLING_SMOOTHING = 3000
@@ -114,22 +114,21 @@ def clipped_nvbe(evidence: NodeEvidence, node: int) -> float:
 
 
 @inlined
-def occurrences_of(evidence: NodeEvidence, node: int) -> float:
-    """How often the string occurs in the text that was counted."""
-    in_share = evidence.share * np.exp(evidence.statistics[node, LOG_FREQUENCY])
-    return max(1.0, evidence.counts[node] / COUNT_UNIT, in_share)
+def credited_count(evidence: NodeEvidence, node: int, credit: float) -> float:
+    """The ewf less one average occurrence; with this share of the other occurrences added if the nVBE is positive."""
+    is_credited = clipped_nvbe(evidence, node) > 0
+    if evidence.counts[node] == 0 and not is_credited:
+        return 0.0
+    ewf = evidence.counts[node] / COUNT_UNIT
+    occurrences = max(1.0, ewf, evidence.share * np.exp(evidence.statistics[node, LOG_FREQUENCY]))
+    return ewf - ewf / occurrences + (credit * (occurrences - 1) if is_credited else 0)
 
 
 @inlined
 def weight_from_corpus(evidence: NodeEvidence, node: int) -> float:
     """The formula at the top, in occurrences."""
-    nvbe = clipped_nvbe(evidence, node)
-    if evidence.counts[node] == 0 and nvbe <= 0:
-        return 0.0
-    ewf = evidence.counts[node] / COUNT_UNIT
-    occurrences = occurrences_of(evidence, node)
-    credit = _CREDITED_SHARE * (occurrences - 1) if nvbe > 0 else 0
-    return (ewf - ewf / occurrences + credit) * np.exp(_NVBE_POWER * nvbe)
+    count = credited_count(evidence, node, _CREDITED_SHARE)
+    return count * np.exp(_NVBE_POWER * clipped_nvbe(evidence, node)) if count else 0.0
 
 
 @kernel

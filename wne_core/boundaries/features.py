@@ -14,7 +14,7 @@ from wne_core.runtime.prefetch import prefetch
 
 # The longest n-grams whose entropies and frequencies are features, and the longest known words that are.
 _LONGEST_CONTEXT = 4
-_LONGEST_KNOWN = 6
+_LONGEST_KNOWN = 4
 # No term lies further than this from its gap.
 _MARGIN = 64
 _PREFETCH_DISTANCE = 32

@@ -93,15 +93,16 @@ class RegressionFitter:
         self._indicators = np.column_stack((_FIRST_SCRIPT_PAIR + script_pairs, _FIRST_LETTER + letters))
         self._weights = np.zeros(self._dense + _FIRST_LETTER + 2 * letter_count)
 
-    def fit(self, labels: np.ndarray) -> Regression:
+    def fit(self, labels: np.ndarray, sharpening: float = 1.0) -> Regression:
+        """The log odds of the result are multiplied by ``sharpening``."""
         if labels.any() and not labels.all():
             tolerance = _TOLERANCE * len(labels)
             self._weights = minimise(lambda weights: self.objective(weights, labels), self._weights, tolerance)
         else:
             self._weights[:] = 0
             self._weights[self._dense] = _log_odds(labels)
-        dense, others = np.split(self._weights, [self._dense])
-        by_scripts = others[_FIRST_SCRIPT_PAIR:_FIRST_LETTER].reshape(SCRIPT_COUNT, SCRIPT_COUNT).copy()
+        dense, others = np.split(sharpening * self._weights, [self._dense])
+        by_scripts = others[_FIRST_SCRIPT_PAIR:_FIRST_LETTER].reshape(SCRIPT_COUNT, SCRIPT_COUNT)
         by_letter = self._letter_scale * others[_FIRST_LETTER:].reshape(-1, 2)
         return Regression(*self._features.for_features(others[0], dense), by_scripts, by_letter)
 

@@ -12,8 +12,15 @@ import polars as pl
 
 from wne_core.boundaries import dictionary
 from wne_core.boundaries.entropy import entropy_cuts
-from wne_core.boundaries.estimation import CountTotals, correct_by_labels, estimate, node_evidence
+from wne_core.boundaries.estimation import (
+    CountTotals,
+    correct_by_labels,
+    estimate,
+    model_without_lexicon,
+    node_evidence,
+)
 from wne_core.boundaries.fitting import RegressionFitter, fit_association_strengths
+from wne_core.boundaries.known_weights import Weighing, with_known_weights
 from wne_core.boundaries.labels import attested
 from wne_core.boundaries.lookup import NgramStatistics
 from wne_core.boundaries.model import BoundaryModel
@@ -28,43 +35,44 @@ from wne_core.text.segmented import Segmented
 
 
 class _Schedule(NamedTuple):
-    """``refits`` are the passes, from 0, after which the regression is fitted again. ``c`` is its inverse penalty."""
+    """``refits`` are the passes, from 0, after which the regression is fitted again. ``c`` is its inverse penalty.
+
+    ``bonus`` is that of each word in a sample of the full size. ``sharpening`` multiplies the regression's log odds.
+    """
 
     passes: int
     refits: tuple[int, ...]
     examples: int
     c: float
     bonus: float
+    sharpening: float = 1.0
 
 
 # These were tuned for word F on the gold sets that docs/boundaries.md names. A dictionary settles sooner.
 _SAMPLE_SIZE = 2_000_000
-_RAW_TEXT = _Schedule(passes=8, refits=(2, 5), examples=40_000, c=1, bonus=1.35)
-_WITH_DICTIONARY = _Schedule(passes=6, refits=(1, 3), examples=20_000, c=0.5, bonus=1.6)
+_RAW_TEXT = _Schedule(passes=8, refits=(2, 5), examples=30_000, c=0.5, bonus=1.7)
+_WITH_DICTIONARY = _Schedule(passes=6, refits=(1, 3), examples=20_000, c=0.3, bonus=1.85, sharpening=1.2)
 # With little text the model splits rare words, and with much it glues common phrases. So the bonus for each word
 # grows with the size of the sample, to this power.
-_BONUS_GROWTH = 0.4
+_BONUS_GROWTH = 0.48
 # The model's own labels are noisy, so the weights of single letters are held back.
-_LETTER_SCALE = 0.4
+_LETTER_SCALE = 0.7
 # Real labels can bear weights that are penalised less.
 _LABELLED_EXAMPLES, _LABELLED_C, _LABELLED_BONUS = 100_000, 10, 5.0
 
 
-class Knowledge(NamedTuple):
-    """The user's dictionary: its words in the trie, all its ``words``, and those that are to be ``kept`` whole."""
-
-    known: dictionary.KnownWords
-    words: pl.Series
-    kept: pl.Series
-
-
 class BoundaryTrainer:
-    """Trains on one corpus. The paper's model needs no ``nvbe``, and takes no ``knowledge``."""
+    """Trains on one corpus. The paper's model needs no ``nvbe``, and takes no ``known`` words."""
 
     def __init__(
-        self, statistics: NgramStatistics, nvbe: np.ndarray, knowledge: Knowledge | None, text: np.ndarray, pool: Pool
+        self,
+        statistics: NgramStatistics,
+        nvbe: np.ndarray,
+        known: dictionary.KnownWords | None,
+        text: np.ndarray,
+        pool: Pool,
     ) -> None:
-        self._statistics, self._nvbe, self._knowledge = statistics, nvbe, knowledge
+        self._statistics, self._nvbe, self._known = statistics, nvbe, known
         self._text, self._pool = text, pool
         self._is_general: bool | None = None  # what the dictionary is, which the first pass shows
 
@@ -87,8 +95,7 @@ class BoundaryTrainer:
     def from_raw_text(self, acquired: Dictionary) -> BoundaryModel:
         """``acquired`` holds the words of ``words.tsv``."""
         statistics, pool = self._statistics, self._pool
-        has_long_list = self._knowledge and len(self._knowledge.words) > dictionary.LONGEST_LIST_OF_TERMS
-        schedule = _WITH_DICTIONARY if has_long_list else _RAW_TEXT
+        schedule = _WITH_DICTIONARY if self._known and self._known.is_long else _RAW_TEXT
         text = sample(self._text, _SAMPLE_SIZE)
         share = len(text) / len(self._text)
         bonus = schedule.bonus * (len(text) / _SAMPLE_SIZE) ** _BONUS_GROWTH
@@ -99,15 +106,15 @@ class BoundaryTrainer:
             lambda: RegressionFitter(examples, statistics.letter_count, pool, c=schedule.c, letter_scale=_LETTER_SCALE)
         )
         first_labels = np.concatenate(list(looked_up.map(lambda piece: self._first_labels(piece, acquired))))
-        in_sample = looked_up.nodes() if self._knowledge else None
-        model = BoundaryModel(statistics, fitter.result().fit(first_labels))
+        in_sample = looked_up.nodes() if self._known else None
+        model = BoundaryModel(statistics, fitter.result().fit(first_labels, schedule.sharpening))
 
         for number in track(range(schedule.passes), "self-training", schedule.passes, schedule.passes * len(text)):
             is_last = number == schedule.passes - 1
             result = looked_up.count(model, share, with_candidates=is_last and share == 1)
             model = model._replace(words=self._estimate(result.totals, bonus, None if is_last else in_sample))
             if number in schedule.refits:
-                model = model._replace(regression=fitter.result().fit(result.labels))
+                model = model._replace(regression=fitter.result().fit(result.labels, schedule.sharpening))
         del looked_up
 
         if share < 1:
@@ -124,29 +131,24 @@ class BoundaryTrainer:
     def _estimate(self, totals: CountTotals, bonus: float, wanted: np.ndarray | None = None) -> WordModel:
         """The next word model. With a large dictionary it pays to weigh only the ``wanted`` nodes."""
         evidence = node_evidence(self._statistics, self._nvbe, totals)
-        if self._knowledge is None:
+        known = self._known
+        if known is None:
             return estimate(evidence, totals, bonus, self._pool)
-        known = self._knowledge.known
         if self._is_general is None:
             self._is_general = dictionary.is_general(known, totals)
+            dictionary.weigh_tags(known, totals)
         if wanted is None:
             wanted = np.ones(len(known.prior), np.bool_)
-        return dictionary.estimate_with_dictionary(
-            self._statistics,
-            evidence,
-            totals,
-            bonus,
-            self._pool,
-            prior=known.prior,
-            wanted=wanted,
-            general=self._is_general,
-        )
+        model, unit = model_without_lexicon(totals, bonus, self._pool)
+        weighing = Weighing(self._statistics.letter_of_code, wanted, self._is_general, unit, max(totals.words, 1.0))
+        return with_known_weights(model, evidence, known, weighing, self._pool)
 
     def _units(self, from_corpus: pl.Series) -> Dictionary:
+        """A list of terms is kept whole. So are the words of a general dictionary that the model cannot keep."""
         lists = [from_corpus]
-        if self._knowledge and self._is_general:
-            lists += [self._knowledge.kept, dictionary.with_marks(self._knowledge.words)]
-        elif self._knowledge:
-            lists.append(self._knowledge.words)
+        if self._known and self._is_general:
+            lists += [self._known.kept, dictionary.words_with_marks(self._known)]
+        elif self._known:
+            lists.append(self._known.entries["word"])
         words = pl.concat(lists)
         return dictionary_of(words.filter(words.str.len_chars() > 1).unique(maintain_order=True))

@@ -5,6 +5,7 @@ C++, 冯·诺伊曼, Louis␣Vuitton and Q版 come out in pieces. The corpus sho
 together, far more often than by chance, and when one of them is seldom seen apart from the others.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,17 +26,18 @@ _WHOLE, _LEFT, _RIGHT, _JOINT = range(4)
 _COLUMNS = ["whole", "left", "right", "joint"]
 NO_CANDIDATES = np.zeros((0, len(_COLUMNS)), np.int32)
 _MOST_JOINTS = 3
+_HASHES = tuple(map(ord, "#＃"))
 _MOST_WAITING_ROWS = 2**20
 
 # These were chosen by reading the units of Chinese, Japanese, Korean and Thai posts.
 _LEAST_COUNT = 5
-# How many times more often than by chance the words at a joint must meet. A particle never gets that far.
-_LEAST_LIFT = 30
-# For each kind of joint, the share of the rarer word's occurrences that must be in the unit. A lone letter, as in
-# Q版 and Q币, is no word by itself, so any share will do.
-_LEAST_SHARE_OF_RARER = {_BY_MARK: 0.5, _BY_SPACE: 0.6, _BY_ALPHABET: 0.6, _BY_LONE_LETTER: 0.05}
-# A space is the usual end of a word, so there the commoner word must belong to the unit too. That keeps out "of␣X".
-_LEAST_SHARE_OF_COMMONER = 0.2
+# For each kind of joint: how many times more often than by chance the words must meet. A particle is far below.
+_LEAST_LIFT = {_BY_MARK: 30, _BY_SPACE: 30, _BY_ALPHABET: 30, _BY_LONE_LETTER: 100}
+# The share of the rarer word's occurrences that must be in the unit. A lone letter, as in Q版 and Q币, is no word by
+# itself, so little will do.
+_LEAST_SHARE_OF_RARER = {_BY_MARK: 0.5, _BY_SPACE: 0.6, _BY_ALPHABET: 0.6, _BY_LONE_LETTER: 0.03}
+# The same for the commoner word. It matters where words usually end, and keeps out of␣Troy and 奔驰GLB.
+_LEAST_SHARE_OF_COMMONER = {_BY_MARK: 0.0, _BY_SPACE: 0.2, _BY_ALPHABET: 0.1, _BY_LONE_LETTER: 0.0}
 # A unit is made where the model gives both of its edges this probability. It is low because the model may have glued
 # a particle on, and not 0 because the characters may be the end of one word and the start of the next.
 _LEAST_EDGE = 0.05
@@ -90,9 +92,10 @@ def corpus_units(candidates: JointCounts, trie: Trie, counts: np.ndarray, words:
     joints = joints.with_columns(rarer=np.minimum(left, right), commoner=np.maximum(left, right))
 
     together, rarer, commoner = pl.col("together"), pl.col("rarer"), pl.col("commoner")
-    least_share = pl.col("joint").replace_strict(_LEAST_SHARE_OF_RARER, return_dtype=pl.Float64)
-    holds = (together * words >= _LEAST_LIFT * rarer * commoner) & (together >= least_share * rarer)
-    holds &= (pl.col("joint") != _BY_SPACE) | (together >= _LEAST_SHARE_OF_COMMONER * commoner)
+    by_joint = partial(pl.col("joint").replace_strict, return_dtype=pl.Float64)
+    holds = together * words >= by_joint(_LEAST_LIFT) * rarer * commoner
+    holds &= together >= by_joint(_LEAST_SHARE_OF_RARER) * rarer
+    holds &= together >= by_joint(_LEAST_SHARE_OF_COMMONER) * commoner
     wholes = joints.group_by("whole").agg(holds=holds.all()).filter("holds")["whole"]
     return spell(trie, wholes.to_numpy()).sort()
 
@@ -130,7 +133,8 @@ def _joint_after(words: _Words, word: int) -> tuple[int, int]:
     if after & CONNECTS:
         return _BY_MARK, word + 2
     # In a script with no case, such as Korean's, nothing tells a spaced name from an ordinary phrase.
-    if words.text[gap] == SPACE and before & (LETTER | DIGIT) and beyond & LETTER:
+    is_spelt_out = _is_lone_letter(words, word) and _is_lone_letter(words, word + 2)
+    if words.text[gap] == SPACE and before & (LETTER | DIGIT) and beyond & LETTER and not is_spelt_out:
         return _BY_SPACE, word + 2
     return _APART, word
 
@@ -154,9 +158,8 @@ def _end_of_signs(words: _Words, word: int) -> int:
     end = gap
     while words.text[end] == words.text[gap]:
         end += 1
-    if words.traits[end] & (LETTER | DIGIT) or (start and words.text[start - 1] == words.text[gap]):
-        return 0
-    return end
+    is_topic = words.text[gap] in _HASHES and (not _is_lone_letter(words, word) or words.text[start - 1] in _HASHES)
+    return 0 if is_topic or words.traits[end] & (LETTER | DIGIT) else end
 
 
 @kernel
@@ -169,7 +172,7 @@ def _list_candidates(words: _Words, first: int, stop: int, rows: np.ndarray) -> 
         if signs_end:
             rows[count, _WHOLE] = _node(words, start, signs_end)
             rows[count, _LEFT] = _word_node(words, word)
-            rows[count, _RIGHT] = _word_node(words, word + 1)
+            rows[count, _RIGHT] = _node(words, words.edges[word + 1], signs_end)
             rows[count, _JOINT] = _BY_LONE_LETTER if _is_lone_letter(words, word) else _BY_MARK
             count += rows[count, _WHOLE] != 0
 

@@ -20,6 +20,7 @@ _PARENT, _CHARACTER, _CHILD = range(3)
 # Look-ups are made for a block of strings in step, and each is prefetched this many strings ahead. A block's slots
 # fit in a core's cache.
 _PREFETCH_DISTANCE = 16
+_WALK_PREFETCH_DISTANCE = 48  # its loop is quicker
 _BLOCK = 4096
 
 
@@ -99,14 +100,14 @@ def rebuilt(parent: np.ndarray, character: np.ndarray, capacity: int = 0, zeros:
 def longest(trie: Trie, text: np.ndarray, limit: int = 2**31 - 1) -> np.ndarray:
     """For each position, the longest node of at most ``limit`` characters that starts there."""
     nodes = np.zeros(len(text), np.int32)
-    _walk(trie.slots, text, limit, nodes, np.empty((0, len(text)), np.int32), np.empty(_BLOCK, np.int64))
+    _walk(trie.slots, text, limit, nodes, np.empty((0, len(text)), np.int32), np.empty((3, _BLOCK), np.int64))
     return nodes
 
 
 def node_table(trie: Trie, text: np.ndarray, limit: int, zeros: Allocator = np.zeros) -> np.ndarray:
     """Element [n - 1, i] is the node of ``text[i : i + n]``, or 0."""
     table = zeros((limit, len(text)), np.int32)
-    _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, np.empty(_BLOCK, np.int64))
+    _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, np.empty((3, _BLOCK), np.int64))
     return table
 
 
@@ -253,32 +254,48 @@ def _insert(trie: Trie, size: int, spans: _Spans, first: int, unfinished: np.nda
 
 @kernel
 def _walk(
-    slots: np.ndarray, text: np.ndarray, limit: int, nodes: np.ndarray, table: np.ndarray, unfinished: np.ndarray
+    slots: np.ndarray, text: np.ndarray, limit: int, nodes: np.ndarray, table: np.ndarray, scratch: np.ndarray
 ) -> None:
     """Advance a block of positions one character at a time, so that their cache misses overlap.
 
     ``nodes`` gets the longest node at each position; ``table``, unless it is empty, every node on the way.
+    A position probes one slot at a time, and one that meets another edge there is queued for the next slot. The inner
+    loop therefore has no branch to mispredict, which makes it twice as fast. Unsigned indices need no test for
+    negative ones.
     """
+    places, probes, advanced = scratch[0], scratch[1], scratch[2]
     for block in range(0, len(text), _BLOCK):
         count = min(_BLOCK, len(text) - block)
         for k in range(count):
-            unfinished[k] = block + k
+            advanced[k] = block + k
         depth = 0
         while count and depth < limit:
-            if unfinished[count - 1] + depth == len(text):
-                count -= 1
-            kept = 0
+            characters = text[depth:]
             for k in range(count):
-                ahead = unfinished[min(k + _PREFETCH_DISTANCE, count - 1)]
-                _prefetch_edge(slots, nodes[ahead], text[ahead + depth])
-                place = unfinished[k]
-                node = child(slots, nodes[place], text[place + depth])
-                if len(table):
-                    table[depth, place] = node
-                nodes[place] = max(node, nodes[place])  # a child's number is above its parent's, and a miss is 0
-                unfinished[kept] = place
-                kept += node != 0
-            count = kept
+                place = np.uint64(advanced[k])
+                places[k] = place
+                probes[k] = _home(slots, nodes[place], characters[place])
+            waiting = count
+            count = 0
+            while waiting:
+                collided = 0
+                for k in range(waiting):
+                    ahead = 3 * probes[np.uint64(min(k + _WALK_PREFETCH_DISTANCE, waiting - 1))]
+                    prefetch(slots, ahead)
+                    prefetch(slots, ahead + 5)  # the end of the next slot, which may be in another cache line
+                    place, slot = np.uint64(places[k]), np.uint64(probes[k])
+                    is_edge = (slots[slot, _PARENT] == nodes[place]) & (slots[slot, _CHARACTER] == characters[place])
+                    node = slots[slot, _CHILD] * is_edge
+                    if len(table):
+                        table[np.uint64(depth), place] = node
+                    nodes[place] = max(node, nodes[place])  # a child's number is above its parent's, and a miss is 0
+                    advanced[np.uint64(count)] = place
+                    count += (node != 0) & (places[k] + 1 < len(characters))
+                    next_slot = probes[k] + 1
+                    places[np.uint64(collided)] = place
+                    probes[np.uint64(collided)] = next_slot * (next_slot < len(slots))
+                    collided += slots[slot, _CHILD] != node
+                waiting = collided
             depth += 1
 
 

@@ -1,6 +1,8 @@
 """``train-boundary``: the boundary model, to ``model/`` and ``boundary.npy``."""
 
+import copy
 from collections.abc import Iterator
+from concurrent.futures import wait
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -13,7 +15,7 @@ from wne_core.boundaries.entropy import add_entropies, log_frequencies
 from wne_core.boundaries.external import load_segmenter, segmenter_cuts
 from wne_core.boundaries.lookup import longest_needed, ngram_statistics
 from wne_core.boundaries.model import corpus_boundaries
-from wne_core.boundaries.training import BoundaryTrainer, Knowledge
+from wne_core.boundaries.training import BoundaryTrainer
 from wne_core.errors import WneError
 from wne_core.formats.counts import read_counts
 from wne_core.formats.gold import gold_blocks
@@ -21,10 +23,10 @@ from wne_core.formats.known import read_kept, write_known
 from wne_core.formats.manifest import file_hash
 from wne_core.formats.model import UNITS_FILE, write_model
 from wne_core.formats.npy import open_array, write_array
-from wne_core.formats.wordlist import merged
+from wne_core.formats.wordlist import WordList, merged
+from wne_core.formats.wordlist_entries import ListOptions
 from wne_core.formats.words import read_words
 from wne_core.limits import MAX_WINDOW
-from wne_core.ngrams.counts import Counts
 from wne_core.ngrams.matching import Dictionary, dictionary_of, matched_cuts
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_entries, listed_words
@@ -41,7 +43,7 @@ _SHOWN_CHARACTERS = 200
 
 
 class BoundarySummary(NamedTuple):
-    """How many characters were labelled (none for raw text alone), and the words that the corpus starts with."""
+    """What the model was learnt from beside the raw text, and the words that the corpus starts with."""
 
     labelled_characters: int
     used_dictionary: bool
@@ -80,11 +82,7 @@ def train_boundary(
         sample = job.preset.segmented_share if segmented else _LABELLED_SHARE
     budget = labels.label_budget(sample, len(text))
 
-    # Building the trie takes one core, so the other inputs are read meanwhile.
     acquired = None if segmented or segmenter else _acquired_words(job)
-    read_trie = partial(read_counts, folder.input("counts"), folder.normaliser_for("counts"), pool)
-    counting = pool.start(partial(read_trie, max_length=longest_needed(window, extended=extended)))
-    user_dictionary = _user_dictionary(job, known)
     cutter = partial(matched_cuts, acquired) if acquired else None
     if segmenter:
         allowed = listed_words(job, [segmenter_dictionary]) if segmenter_dictionary else None
@@ -96,8 +94,7 @@ def train_boundary(
     elif cutter and (segmenter or not extended):
         labelled = labels.cut_sample(cutter, text, budget)
 
-    trainer = _trainer(job, text, counting.result(), window, user_dictionary if extended else None)
-    del counting
+    trainer, used_dictionary = _trainer(job, text, window, known)
     if labelled:
         model = trainer.from_labels(labelled)
     else:
@@ -118,11 +115,12 @@ def train_boundary(
     try:
         write_array(output, blocks, np.float32)
     finally:
-        writing.result()  # its files must be there before a failed job can remove them
+        wait([writing])  # its files must be there before a failed job can remove them
+    writing.result()
 
     first_words = _first_words(text, output)
     job.commit()
-    return BoundarySummary(len(labelled.text) if labelled else 0, extended and bool(user_dictionary), first_words)
+    return BoundarySummary(len(labelled.text) if labelled else 0, used_dictionary, first_words)
 
 
 def _acquired_words(job: Job) -> Dictionary:
@@ -138,45 +136,64 @@ def _labels_from_file(job: Job, segmented: Path, text: np.ndarray, budget: int) 
 def _user_dictionary(job: Job, known: WordLists) -> _UserDictionary | None:
     """The lists of ``--known``, which replace the folder's ``known.tsv``; or else that file, if it is there."""
     folder = job.folder
-    sources = list(known) or [folder.path("known")]
-    lists = [known_entries(job, [source] if known else ()) for source in sources]
-    kept = []
-    for source, entries in zip(sources, lists, strict=True):
-        if entries is None:
-            return None
-        if len(entries) <= dictionary.LONGEST_LIST_OF_TERMS:
-            kept.append(entries["word"])
-        elif isinstance(source, Path) and source.name == folder.path("known").name:
-            kept.append(read_kept(source, folder.normaliser))
-    all_kept = pl.concat(kept).unique(maintain_order=True) if kept else pl.Series("word", dtype=pl.String)
-    user_dictionary = _UserDictionary(merged([entries for entries in lists if entries is not None]), all_kept)
+    stored = folder.path("known")
+    if not known:
+        entries = known_entries(job, ())
+        return None if entries is None else _UserDictionary(entries, _kept_words(job, stored, entries))
 
-    if known:
-        # It depends on no other file, so it outlives a new corpus. The model depends on it as it is about to be.
-        output = job.output("known", made_from={})
-        write_known(output, *user_dictionary)
-        folder.inputs["known"] = [folder.key(folder.path("known")), file_hash(output)]
+    lists = list(_each_known_list(job, known))
+    kept = [_kept_words(job, source, entries) for source, entries in zip(known, lists, strict=True)]
+    user_dictionary = _UserDictionary(merged(lists), pl.concat(kept).unique(maintain_order=True))
+    # It depends on no other file, so it outlives a new corpus. The model depends on it as it is about to be.
+    output = job.output("known", made_from={})
+    write_known(output, *user_dictionary)
+    folder.inputs["known"] = [folder.key(stored), file_hash(output)]
     return user_dictionary
 
 
-def _trainer(
-    job: Job, text: np.ndarray, counts: Counts, window: int, user_dictionary: _UserDictionary | None
-) -> BoundaryTrainer:
-    pool, extended = job.pool, job.preset.extended_boundaries
+def _each_known_list(job: Job, known: WordLists) -> Iterator[pl.DataFrame]:
+    """The entries of each list by itself, read with its own part of ``--known-encoding`` and ``--known-column``."""
+    all_options = ListOptions(job.shared.known_encoding, job.shared.known_column, "known")
+    for source, options in zip(known, all_options.for_each(len(known)), strict=True):
+        for_list = copy.copy(job)
+        for_list.shared = job.shared._replace(known_encoding=options.encoding or "utf-8", known_column=options.column)
+        if (entries := known_entries(for_list, [source])) is not None:
+            yield entries
+
+
+def _kept_words(job: Job, source: WordList, entries: pl.DataFrame) -> pl.Series:
+    """All the words of a short list. Of a long one, those that an earlier run marked in its ``known.tsv``."""
+    if len(entries) <= dictionary.LONGEST_LIST_OF_TERMS:
+        return entries["word"]
+    if isinstance(source, Path) and source.name == job.folder.path("known").name:
+        return read_kept(source, job.folder.normaliser)
+    return entries["word"].clear()
+
+
+def _trainer(job: Job, text: np.ndarray, window: int, known: WordLists) -> tuple[BoundaryTrainer, bool]:
+    """The trainer, and whether it has a dictionary. A second thread prepares that while this one does the n-grams."""
+    folder, pool, extended = job.folder, job.pool, job.preset.extended_boundaries
+    path, normaliser = folder.input("counts"), folder.normaliser_for("counts")
+    reading = pool.start(_user_dictionary, job, known)
+    try:
+        trie, frequency = read_counts(path, normaliser, pool, max_length=longest_needed(window, extended=extended))
+    finally:
+        wait([reading])  # its file must be there before a failed job can remove it
+    user_dictionary = reading.result()
+    if not extended:
+        user_dictionary = None
+
     adding = None
     if user_dictionary:
-        adding = pool.start(dictionary.with_known_words, counts.trie, user_dictionary.entries, pool.zeros)
-    trie = counts.trie
-    values = log_frequencies(counts.frequency, pool)
-    nvbe = add_entropies(trie, counts.frequency, values, pool) if extended else np.zeros(0)
-
-    knowledge = None
-    if user_dictionary and adding:
-        knowledge = Knowledge(adding.result(), user_dictionary.entries["word"], user_dictionary.kept)
-        trie = knowledge.known.trie
-        values, nvbe = dictionary.widened(knowledge.known, values, nvbe, pool.zeros)
+        adding = pool.start(dictionary.known_words, trie, user_dictionary.entries, user_dictionary.kept, pool.zeros)
+    values = log_frequencies(frequency, pool)
+    nvbe = add_entropies(trie, frequency, values, pool) if extended else np.zeros(0)
+    known_words = adding.result() if adding else None
+    if known_words:
+        trie = known_words.trie
+        values, nvbe = dictionary.widened(known_words, values, nvbe, pool.zeros)
     statistics = ngram_statistics(trie, values, len(text), window, extended=extended)
-    return BoundaryTrainer(statistics, nvbe, knowledge, text, pool)
+    return BoundaryTrainer(statistics, nvbe, known_words, text, pool), known_words is not None
 
 
 def _first_words(text: np.ndarray, boundary_file: Path) -> list[str]:
