@@ -138,6 +138,7 @@ def test_a_model_with_no_vectors_discovers_segments_exports_and_evaluates(work):
 def test_one_string_is_one_item_and_a_table_is_its_column(trained):
     model, texts = wne_core.load(trained), ["火锅", "北京", "足球"]
     assert model.similar("北京", "火锅") == model.similar(["北京"], ["火锅"])
+    assert model.neighbours(texts).filter(query="北京")["word"].to_list() == [word for word, _ in model.similar("北京")]
     for table in (pd.DataFrame({"text": texts}), pl.DataFrame({"text": texts}), np.array(texts)[:, None]):
         assert np.array_equal(model.embed(table), model.embed(texts))
         assert np.array_equal(wne_core.TextVectorizer(trained).fit_transform(table), model.embed(texts))

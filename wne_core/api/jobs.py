@@ -1,6 +1,7 @@
 """Calling a function of the pipeline with the keyword options of a Python caller."""
 
 import inspect
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
@@ -29,4 +30,7 @@ def run_command(command: Callable[..., Summary], options: Mapping[str, Any], *, 
     common = {name: value for name, value in options.items() if name not in own}
     files = {role: checked(role, common[role], Path) for role in ROLES if common.get(role) is not None}
     with open_job(command.__name__.replace("_", "-"), JobOptions.among(common), files, stage=stage) as job:
-        return command(job, **{name: value for name, value in options.items() if name in own})
+        summary = command(job, **{name: value for name, value in options.items() if name in own})
+    if options.get("check"):  # the notes are what the caller asked to see
+        print(*job.notes, sep="\n", file=sys.stderr)
+    return summary

@@ -101,6 +101,11 @@ class Model:
         top = checked("top", top, Annotated[int, Between(0)])
         return self._vectors.similar(added, subtracted, top=top, fragments=fragments)
 
+    def neighbours(self, texts: Iterable[str], *, top: int = 10, fragments: bool = False) -> pl.DataFrame:
+        """``similar`` for each of many texts, as the columns query, word and cosine. It is much faster than a loop."""
+        top = checked("top", top, Annotated[int, Between(0)])
+        return self._vectors.similar_to_each(_one_or_more(texts), top=top, fragments=fragments)
+
     @overload
     def segment(self, text: str, method: Method = "lattice") -> list[str]: ...  # type: ignore[overload-overlap]
 
