@@ -14,13 +14,15 @@ if TYPE_CHECKING:
     from wne_core.pipeline.job import Job
 
 
-@command(files=["text", "boundary", "vocab"], known=True)
+@command(files=["text", "boundary", "vocab", "vectors", "labels"], known=True)
 def discover(
     job: "Job",
     known: Annotated[
         list[Path] | None, Option(help="Words to leave out: a list, or a jieba or MeCab dictionary. May be repeated.")
     ] = None,
-    since: Annotated[Path | None, Option(help="An earlier work folder: rank what is new or rising.")] = None,
+    since: Annotated[
+        Path | None, Option(help="An earlier work folder: list only what has risen significantly.")
+    ] = None,
     top: Annotated[int | None, Option(help="Default: 50 on a terminal, otherwise 1000.")] = None,
     min_count: Annotated[int | None, Option(help="The fewest occurrences. Default: 3.")] = None,
     kind: Annotated[

@@ -62,7 +62,7 @@ def made_up(tmp_path_factory):
 def test_discover_finds_the_words_that_the_dictionary_lacks(trained):
     found = rows(wne(trained, "discover", "--known", KNOWN).stdout)
     words = [row["word"] for row in found]
-    assert list(found[0]) == ["word", "score", "ewf", "count", "example", "kind"]
+    assert list(found[0]) == ["word", "score", "ewf", "count", "example", "kind", "variant_of"]
     assert {"螺蛳粉", "打工人", "社恐", "飞盘", "yyds", "破防"} <= set(words[:40])
     assert not set(words) & {*KNOWN.read_text().split(), "螺蛳", "蛳粉"}
     assert all(

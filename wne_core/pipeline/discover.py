@@ -11,6 +11,7 @@ from wne_core.formats.tsv import write_table
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_words
 from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
+from wne_core.pipeline.variants import with_variant_of
 from wne_core.use.discovery import new_words
 from wne_core.use.new_words.kinds import Kind
 from wne_core.workspace.folder import Folder
@@ -29,15 +30,17 @@ def discover(
     output: OutputPath | None = None,
 ) -> pl.DataFrame:
     """New words, best first. With ``output`` they are also written as a sheet or a table."""
+    dictionary = known_words(job, known)
     table = new_words(
         job.folder,
         job.pool,
-        known=known_words(job, known),
+        known=dictionary,
         since=Folder(since) if since else None,
         top=top,
         min_count=min_count,
         kinds=kind,
     )
+    table = with_variant_of(job, table, dictionary)
     if output:
         write = write_sheet if content_suffix(output) == ".xlsx" else write_table
         write(job.output_at(output), table)

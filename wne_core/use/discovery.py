@@ -11,7 +11,7 @@ from wne_core.use.concordance import examples_of
 from wne_core.use.neighbours import word_shares
 from wne_core.use.new_words.evidence import measured_candidates
 from wne_core.use.new_words.kinds import Kind
-from wne_core.use.new_words.ranking import balanced, is_listable, ranked, usefulness, without_pieces
+from wne_core.use.new_words.ranking import balanced, is_listable, merit, ranked, without_pieces
 from wne_core.use.new_words.rises import post_counts, rise_evidence
 from wne_core.use.new_words.wordness import wordness
 from wne_core.workspace.folder import Folder
@@ -45,7 +45,7 @@ def new_words(
         table = ranked(_risers(table, text, since, pool, tests=len(candidates)))
         columns.append("before")
     else:
-        table = balanced(table.with_columns(score=pl.col("wordness") * usefulness()))
+        table = balanced(table.with_columns(score=merit()))
     if kinds:
         table = table.filter(pl.col("kind").is_in(list(kinds)))
 
@@ -81,5 +81,5 @@ def _risers(table: pl.DataFrame, text: np.ndarray, since: Folder, pool: Pool, te
     before = post_counts(since.normaliser.words(table["word"]), earlier_text, pool)
     size_ratio = len(text) / len(earlier_text)
     evidence = pl.Series(rise_evidence(now["posts"].to_numpy(), before["posts"].to_numpy(), size_ratio, tests))
-    score = pl.col("wordness") * usefulness() * evidence.sqrt()
+    score = pl.col("wordness") * evidence.sqrt()
     return table.with_columns(before=before["count"], score=score).filter(evidence > 0)

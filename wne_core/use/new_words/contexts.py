@@ -9,6 +9,8 @@ from wne_core.text.codepoints import LINE_END, SPACE
 _NEIGHBOUR_PRIOR = 5
 # A letter that is this much likelier after a reference word than after other strings is taken for a particle.
 _PARTICLE_COMPANY = 0.4
+# Quotation marks and title marks, and the sign of a topic. Round brackets hold asides, and square ones emoticons.
+_OPENING, _CLOSING = "《〈「『【“‘\"'<#", "》〉」』】”’\"'>#"
 _SIDES = ("left", "right")
 
 
@@ -21,6 +23,7 @@ def with_contexts(candidates: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFram
     - ``contexts``: ``free_count`` without the copies;
     - ``covered``, ``crossed``: the shares that a reference word contains, and that one overlaps;
     - ``edges``: the boundary model's probability of a cut at both ends; ``whole``: of none inside, given those;
+    - ``quoted``: the share that stands in quotation marks;
     - ``suffixed``: the share that a particle follows; ``open_both``: that has a visible gap at both ends;
     - ``starts_line``, ``ends_line``, ``after_digit``: the shares that stand there;
     - for each side, ``open_*``: the share with a visible gap; ``top_letter_*`` and ``top_sign_*``: the share of the
@@ -58,11 +61,14 @@ def _averages(free: pl.DataFrame) -> pl.DataFrame:
         starts_line=pl.col("left") == LINE_END,
         after_digit=(pl.col("left_traits") & DIGIT) != 0,
         crossed="is_crossed",
+        quoted=_is_among(free["left"], _OPENING) & _is_among(free["right"], _CLOSING),
         suffixed=~pl.col("open_right") & (pl.col("company_right") > _PARTICLE_COMPANY),
         open_both=pl.col("open_left") & pl.col("open_right"),
     )
     table = table.group_by("row").agg(
-        pl.col("probability", "edges", "starts_line", "ends_line", "after_digit", "crossed", "suffixed").mean(),
+        pl.col(
+            "probability", "edges", "starts_line", "ends_line", "after_digit", "crossed", "suffixed", "quoted"
+        ).mean(),
         pl.col("^open_.*$", "^company_.*$").mean(),
         pl.col("^copy_.*$").n_unique().cast(pl.Int64),
         seen=pl.len().cast(pl.Int64),
@@ -72,6 +78,10 @@ def _averages(free: pl.DataFrame) -> pl.DataFrame:
         whole=pl.col("probability") / pl.col("edges").clip(0.01),
         distinct=pl.min_horizontal("^copy_.*$"),
     )
+
+
+def _is_among(codes: pl.Series, characters: str) -> pl.Series:
+    return codes.is_in([ord(character) for character in characters])
 
 
 def _company(free: pl.DataFrame, side: str) -> pl.Series:

@@ -8,20 +8,29 @@ from wne_core.ngrams.matching import dictionary_of, longest_words
 from wne_core.text.codepoints import encode, line_starts
 from wne_core.use.new_words.kinds import Kind
 
-_LEAST_WORDNESS = 0.05
+# A candidate is taken for a word from this probability on, and is never listed below the other.
+_LIKELY, _LEAST_WORDNESS = 0.5, 0.05
 _NEARLY_ALWAYS = 0.9
 # A string with fewer contexts owes its count to copies of one or two texts.
 _LEAST_CONTEXTS = 3
 # A compound this long that nearly always starts a line, or ends one, is a greeting, a signature or an advert.
 _SHORTEST_SIGNATURE = 5
-# With this many contexts a word is worth half as much as a very frequent one.
-_HALF_WORTH = 4
-_MOST_FREQUENT = 100
-# A candidate is taken for a word from this probability on, when its pieces are looked for.
-_LIKELY = 0.5
-# The rank within its kind at which a score is lowered by a tenth. While every kind has good candidates left, the list
-# holds them in about these proportions.
-_ROOM: dict[Kind, int] = {"word": 100, "compound": 60, "latin": 15, "mixed": 30, "emoticon": 8}
+_LEAST_SEEN_OF_SIGNATURE = 10
+
+# The constants from here on were chosen for the precision of the top 200 on the development sets, and for the recall
+# of the planted terms (tests/benchmarks/planted_words.py).
+# A new word counts as frequent in its corpus if it has as many contexts as the likely word of this rank.
+_FREQUENT_RANK = 100
+# A word is established with a fifth of those contexts, but never with fewer than four.
+_ESTABLISHED_SHARE, _LEAST_ESTABLISHED = 0.2, 4
+# This puts a frequent word with even odds into the top 1,000, and keeps it out of the top 200.
+_DOUBTFUL_WORTH = 0.7
+# See ``balanced``. Compounds have the most room because their wordness is the lowest; emoticons the least, because
+# they are many, frequent and certain.
+_ROOM: dict[Kind, int] = {"word": 50, "compound": 300, "latin": 12, "mixed": 30, "emoticon": 2}
+_CROWDING = 0.3
+# After TMD, the reader learns little from tmd.
+_OTHER_CASE_WORTH = 0.7
 
 
 def without_pieces(candidates: pl.DataFrame) -> pl.DataFrame:
@@ -40,21 +49,29 @@ def without_pieces(candidates: pl.DataFrame) -> pl.DataFrame:
 def is_listable(min_count: int) -> pl.Expr:
     """False for what is never listed, however far down: the unlikely, a bound piece, and the text of a template."""
     is_bound = pl.max_horizontal("top_letter_left", "top_letter_right") >= _NEARLY_ALWAYS
-    keeps_its_place = (pl.max_horizontal("starts_line", "ends_line") >= _NEARLY_ALWAYS) & (pl.col("seen") >= 10)
+    is_seen_enough = pl.col("seen") >= _LEAST_SEEN_OF_SIGNATURE
+    keeps_its_place = (pl.max_horizontal("starts_line", "ends_line") >= _NEARLY_ALWAYS) & is_seen_enough
     is_signature = keeps_its_place & (pl.col("length") >= _SHORTEST_SIGNATURE) & (pl.col("kind") == "compound")
     is_copied = pl.col("contexts") < min(_LEAST_CONTEXTS, min_count)
     return (pl.col("wordness") >= _LEAST_WORDNESS) & ~is_bound & ~is_signature & ~is_copied
 
 
-def usefulness() -> pl.Expr:
-    """From 0 to 1, by the number of contexts: the mean of two curves n / (n + half).
+def merit() -> pl.Expr:
+    """From 0 to 1: the square of the wordness, times a usefulness that grows with the number of contexts.
 
-    The first levels off early, so that a rare word can pass a frequent phrase. The second lifts the corpus's most
-    frequent new words, which no reader would forgive the list for burying.
+    The usefulness is the mean of two curves n / (n + half). The first levels off early, so that a rare word can pass
+    a frequent phrase. The second sets apart the most frequent new words of this corpus. These are worth a reader's
+    look even if they are doubtful, so the second curve also gives a floor, which takes the wordness unsquared.
     """
-    contexts = pl.col("contexts")
-    frequent = contexts.filter(pl.col("wordness") >= _LIKELY).top_k(_MOST_FREQUENT).min().fill_null(_HALF_WORTH)
-    return (contexts / (contexts + _HALF_WORTH) + contexts / (contexts + frequent)) / 2
+    wordness, contexts = pl.col("wordness"), pl.col("contexts")
+    frequent = contexts.filter(wordness >= _LIKELY).top_k(_FREQUENT_RANK).min().fill_null(0).clip(_LEAST_ESTABLISHED)
+    established = contexts / (contexts + (_ESTABLISHED_SHARE * frequent).clip(_LEAST_ESTABLISHED))
+
+    # Hundreds of emoticons may be more frequent than any new word, so they are measured against their own best.
+    top_of_kind = contexts.top_k(_ROOM["emoticon"]).min().over(_sub_kind())
+    half = pl.when(pl.col("kind") == "emoticon").then(pl.max_horizontal(frequent, top_of_kind)).otherwise(frequent)
+    prominent = contexts / (contexts + half)
+    return pl.max_horizontal(wordness**2 * (established + prominent) / 2, _DOUBTFUL_WORTH * wordness * prominent)
 
 
 def ranked(candidates: pl.DataFrame) -> pl.DataFrame:
@@ -64,7 +81,18 @@ def ranked(candidates: pl.DataFrame) -> pl.DataFrame:
 
 
 def balanced(candidates: pl.DataFrame) -> pl.DataFrame:
-    """``ranked``, with each score lowered by the number of better ones of its kind, so that no kind fills the list."""
-    rank_in_kind = pl.int_range(pl.len()).over("kind")
-    room = pl.col("kind").replace_strict(_ROOM, return_dtype=pl.Float64)
-    return ranked(ranked(candidates).with_columns(pl.col("score") * (1 + rank_in_kind / room) ** -0.25))
+    """``ranked``, after each score is multiplied by (1 + its rank in its kind / room) ** -crowding.
+
+    So no kind fills the list, and a kind that runs out of good candidates leaves its places to the others.
+    """
+    is_best_case = pl.col("word").str.to_lowercase().is_first_distinct()
+    case_worth = pl.when(is_best_case).then(1).otherwise(_OTHER_CASE_WORTH)
+    table = ranked(ranked(candidates).with_columns(pl.col("score") * case_worth))
+    rank_in_kind = pl.int_range(pl.len()).over(_sub_kind())
+    room = pl.col("kind").replace_strict(_ROOM)
+    return ranked(table.with_columns(pl.col("score") * (1 + rank_in_kind / room) ** -_CROWDING))
+
+
+def _sub_kind() -> list[pl.Expr]:
+    """The kind, with codes in square brackets apart from faces, which they would crowd out."""
+    return [pl.col("kind"), pl.col("word").str.starts_with("[")]

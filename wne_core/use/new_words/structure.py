@@ -22,6 +22,7 @@ def with_structure(candidates: pl.DataFrame, lexicon: Lexicon, tokens: np.ndarra
       parts may be other candidates; ``known_cohesion``: the same with only reference words as parts;
     - ``is_made_of_words``: its parts in that second split are reference words, and not all single characters;
     - ``first_cost``, ``last_cost``: -log p of the first and the last part, which is low for a particle;
+      ``inner_cost``: the least of any part between them; ``shortest_part``: its length in characters;
     - ``first_uses``, ``last_uses``: how many candidates have that first part, or that last part;
     - ``*_rate``: see ``_affix_rate``.
     """
@@ -33,7 +34,9 @@ def with_structure(candidates: pl.DataFrame, lexicon: Lexicon, tokens: np.ndarra
     into_any = _best_splits(lexicon, counts, is_basic | (ewf > 0))
 
     word, log_count = pl.col("word"), pl.col("free_count").log()
-    table = candidates.hstack(into_any.select("first", "last", "first_cost", "last_cost"))
+    table = candidates.hstack(
+        into_any.select("first", "last", "first_cost", "last_cost", "inner_cost", "shortest_part")
+    )
     return table.with_columns(
         cohesion=log_count - into_any["log_chance"],
         known_cohesion=log_count - into_known["log_chance"],
@@ -89,7 +92,7 @@ def _best_splits(lexicon: Lexicon, counts: np.ndarray, is_allowed: np.ndarray) -
             "part": tokens.word,
             "cost": costs[tokens.word],
             "is_reference": is_listed & lexicon.table["is_reference"].to_numpy()[tokens.word],
-            "is_long": is_listed & (lexicon.dictionary.length[tokens.word] > 1),
+            "length": np.where(is_listed, lexicon.dictionary.length[tokens.word], 1),
         }
     ).filter(codes[tokens.start] != LINE_END)
     return parts.group_by("row", maintain_order=True).agg(
@@ -98,7 +101,9 @@ def _best_splits(lexicon: Lexicon, counts: np.ndarray, is_allowed: np.ndarray) -
         last=pl.col("part").last(),
         first_cost=pl.col("cost").first(),
         last_cost=pl.col("cost").last(),
-        is_made_of_words=pl.col("is_reference").all() & pl.col("is_long").any(),
+        inner_cost=pl.col("cost").slice(1).reverse().slice(1).min(),
+        shortest_part=pl.col("length").min(),
+        is_made_of_words=pl.col("is_reference").all() & (pl.col("length").max() > 1),
     )
 
 
