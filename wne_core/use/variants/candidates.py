@@ -1,11 +1,11 @@
 """Pairs of vocabulary words that may be two spellings of one word."""
 
-import numpy as np
 import polars as pl
 
-from wne_core.text.codepoints import encode, line_starts, substrings
 from wne_core.use.neighbours import word_shares
-from wne_core.use.variants.sounds import Level, chinese_script, sound_keys
+from wne_core.use.variants.chinese import are_homophones, are_in_two_scripts
+from wne_core.use.variants.edits import swaps
+from wne_core.use.variants.sounds import Level, sound_keys
 
 # A vector from fewer occurrences says next to nothing.
 _LEAST_COUNT = 3
@@ -42,10 +42,9 @@ def spelt_words(labels: pl.DataFrame, known: pl.Series | None) -> pl.DataFrame:
 
 def same_key_pairs(words: pl.DataFrame) -> pl.DataFrame:
     """The columns rank and rank_usual: each of ``spelt_words``, and more frequent ones that share a key with it."""
-    words = words.filter(pl.col("near").is_duplicated())
     found = []
     for level in Level:
-        keyed = words.select("rank", key=level.name.lower())
+        keyed = words.select("rank", key=level.name.lower()).filter(pl.col("key").is_duplicated())
         usual = keyed.filter(pl.int_range(pl.len()).over("key") < _USUAL_PER_KEY)
         found.append(keyed.join(usual, on="key", suffix="_usual").drop("key"))
     return pl.concat(found).filter(pl.col("rank") > pl.col("rank_usual"))
@@ -55,59 +54,25 @@ def candidate_pairs(words: pl.DataFrame, ranks: pl.DataFrame) -> pl.DataFrame:
     """For each pair of ``ranks``, the columns of both words, their ``Level``, and their swap.
 
     The columns of the more frequent word end in _usual. A pair that shares no key is a kanji and its reading.
+    The traditional and the simplified form of a Chinese word count as the same letters.
     """
     ranks = ranks.unique().sort("rank", "rank_usual")
     pairs = words[ranks["rank"]].hstack(words[ranks["rank_usual"]].select(pl.all().name.suffix("_usual")))
-    rare_part, usual_part = differing_parts(
-        pairs["word"].str.normalize("NFD"), pairs["word_usual"].str.normalize("NFD")
-    )
-    pairs = pairs.with_columns(swap=rare_part + ">" + usual_part)
+    pairs = pairs.with_columns(swap=swaps(pairs["word"], pairs["word_usual"]))
 
-    def share(key: str) -> pl.Expr:
+    def same(key: str) -> pl.Expr:
         return pl.col(key) == pl.col(f"{key}_usual")
 
-    in_two_scripts = _in_two_scripts(pairs, share("sound") & pl.col("swap").str.contains(r"^\p{Han}+>\p{Han}+$"))
+    in_han = pairs.filter(same("near"), pl.col("swap").str.contains(r"^\p{Han}+>\p{Han}+$"))["swap"].unique()
+    homophones = [swap for swap in in_han.to_list() if are_homophones(*swap.split(">"))]
+    in_two_scripts = [swap for swap in homophones if are_in_two_scripts(*swap.split(">"))]
     level = (
-        pl.when(share("letters") | in_two_scripts)
+        pl.when(same("letters") | pl.col("swap").is_in(in_two_scripts))
         .then(Level.LETTERS.value)
-        .when(share("near") & ~share("sound"))
-        .then(Level.NEAR.value)
-        .otherwise(Level.SOUND.value)
+        .when(same("sound") | pl.col("swap").is_in(homophones) | ~same("near"))
+        .then(Level.SOUND.value)
+        .otherwise(Level.NEAR.value)
     )
     # In hiragana a near sound is as a rule another word or another ending: とこ and どこ, 打って and 打て.
     has_hiragana = (pl.col("word") + pl.col("word_usual")).str.contains(r"\p{Hiragana}")
     return pairs.with_columns(level=level).filter(~has_hiragana | (pl.col("level") != Level.NEAR))
-
-
-def differing_parts(ones: pl.Series, others: pl.Series) -> tuple[pl.Series, pl.Series]:
-    """What is left of each pair of strings without their common start and end: 相素 and 像素 give 相 and 像."""
-    one_codes = encode(ones)
-    other_codes = encode(others)
-    one_starts = line_starts(one_codes)
-    other_starts = line_starts(other_codes)
-    shorter = np.minimum(np.diff(one_starts), np.diff(other_starts)) - 1
-
-    def common(one_places: np.ndarray, other_places: np.ndarray, step: int, most: np.ndarray) -> np.ndarray:
-        """How many letters agree from these places on, in the direction ``step``."""
-        lengths = np.zeros(len(most), np.int64)
-        going = np.flatnonzero(most > 0)
-        while len(going):
-            offsets = step * lengths[going]
-            going = going[one_codes[one_places[going] + offsets] == other_codes[other_places[going] + offsets]]
-            lengths[going] += 1
-            going = going[lengths[going] < most[going]]
-        return lengths
-
-    start = common(one_starts[:-1], other_starts[:-1], 1, shorter)
-    end = common(one_starts[1:] - 2, other_starts[1:] - 2, -1, shorter - start)
-    one_parts = substrings(one_codes, one_starts[:-1] + start, np.diff(one_starts) - 1 - start - end)
-    other_parts = substrings(other_codes, other_starts[:-1] + start, np.diff(other_starts) - 1 - start - end)
-    return one_parts, other_parts
-
-
-def _in_two_scripts(pairs: pl.DataFrame, is_homophone: pl.Expr) -> pl.Expr:
-    """Whether a pair of homophones is one in traditional and one in simplified characters, as 遺憾 and 遗憾 are."""
-    swaps = pairs.filter(is_homophone)["swap"].unique()
-    sides = swaps.str.split_exact(">", 1).struct.rename_fields(["rare", "usual"]).struct.unnest()
-    between_scripts = swaps.filter(chinese_script(sides["rare"]) * chinese_script(sides["usual"]) < 0)
-    return is_homophone & pl.col("swap").is_in(between_scripts.implode())

@@ -4,11 +4,11 @@ import numpy as np
 import polars as pl
 
 from wne_core.use.variants.candidates import candidate_pairs, same_key_pairs, spelt_words
-from wne_core.use.variants.evidence import confidence, crowding, used_alike
+from wne_core.use.variants.evidence import LEAST_LOOK_ALIKE_COSINE, confidence, crowding, look_alike_cosines, used_alike
 from wne_core.use.variants.readings import reading_pairs
 
-# A wrong synonym brings wrong search results, so a pair must be well above an even chance. See docs/variants.md.
-_LEAST_CONFIDENCE = 0.75
+# A wrong synonym brings wrong search results, so a pair must be twice as likely right as wrong.
+_LEAST_CONFIDENCE = 2 / 3
 
 
 def variant_pairs(
@@ -30,6 +30,9 @@ def variant_pairs(
         pairs = used_alike(pairs, vectors).filter(is_asked)
 
     pairs = pairs.with_columns(crowding=crowding(pairs["row_usual"].to_numpy(), words["row"].to_numpy(), vectors))
+    # Look-alikes cost the most to find, and can only lower the confidence.
+    pairs = pairs.with_columns(look_alikes=LEAST_LOOK_ALIKE_COSINE).filter(confidence() >= _LEAST_CONFIDENCE)
+    pairs = pairs.with_columns(look_alikes=look_alike_cosines(pairs, words, vectors))
     pairs = pairs.select("count", "level", variant="word", usual="word_usual", confidence=confidence())
     return pairs.filter(pl.col("confidence") >= _LEAST_CONFIDENCE)
 

@@ -7,6 +7,7 @@ the other's nearest among such words. Kana and a kanji that mostly match each ot
 import numpy as np
 import polars as pl
 
+from wne_core.use.variants.edits import gapped
 from wne_core.vectors.algebra import unit_rows
 
 _LONGEST_READING = 3
@@ -23,9 +24,10 @@ _MOST_WORDS = 50_000
 
 def reading_pairs(words: pl.DataFrame, vectors: np.ndarray) -> pl.DataFrame:
     """The columns rank and rank_usual, for those of ``spelt_words`` that differ in a kanji and its reading."""
-    words = words.head(_MOST_WORDS).filter(pl.col("word").str.contains(r"^[\p{Han}\p{Hiragana}]+$"))
-    kanji = _gapped(words, 1).filter(pl.col("gap").str.contains(r"\p{Han}"))
-    kana = pl.concat(_gapped(words, length) for length in range(1, _LONGEST_READING + 1))
+    words = words.head(_MOST_WORDS).select("rank", "row", "word")
+    words = words.filter(pl.col("word").str.contains(r"^[\p{Han}\p{Hiragana}]+$"))
+    kanji = gapped(words, 1).filter(pl.col("gap").str.contains(r"\p{Han}"))
+    kana = pl.concat(gapped(words, length) for length in range(1, _LONGEST_READING + 1))
     kana = kana.filter(pl.col("gap").str.contains(_READING))
     matches = _mutual_nearest(kanji, kana, vectors)
 
@@ -38,16 +40,6 @@ def reading_pairs(words: pl.DataFrame, vectors: np.ndarray) -> pl.DataFrame:
     )
     ranks = pl.col("rank", "rank_kana")
     return matches.select(rank=pl.max_horizontal(ranks), rank_usual=pl.min_horizontal(ranks))
-
-
-def _gapped(words: pl.DataFrame, length: int) -> pl.DataFrame:
-    """Each way to take ``length`` characters out of a longer word: 子供 gives the gap 供 and the frame 子_."""
-    word = pl.col("word")
-    start = pl.col("start")
-    places = words.select("rank", "row", "word").filter(word.str.len_chars() > length)
-    places = places.with_columns(start=pl.int_ranges(word.str.len_chars() - length + 1)).explode("start")
-    frame = word.str.slice(0, start) + "_" + word.str.slice(start + length)
-    return places.select("rank", "row", gap=word.str.slice(start, length), frame=frame)
 
 
 def _mutual_nearest(kanji: pl.DataFrame, kana: pl.DataFrame, vectors: np.ndarray) -> pl.DataFrame:

@@ -1,11 +1,10 @@
 """Keys under which the spellings of one word fall together, at three levels of strictness.
 
 - ``letters``: the same letters, but for case, width, hiragana or katakana, and separators. Wi-Fi = wifi, ネコ = ねこ.
-- ``sound``: the same pronunciation. 像素 = 相素, 캐릭터 = 케릭터, サーバー = サーバ, เฟซบุ๊ก = เฟซบุก.
-- ``near``: sounds that writers confuse, or that loanwords are written with in several ways. スマホ = スマフォ.
+- ``sound``: the same pronunciation. 帐户 = 账户, 케릭터 = 캐릭터, スマフォ = スマホ, คลิ๊ก = คลิก.
+- ``near``: sounds that writers confuse. 名子 and 名字, 같아여 and 같아요, ビビンパ and ビビンバ, เช็ก and เช็ค.
 
-Each key is made from the one before, so two words that share a key share the looser ones too. A key only proposes a
-pair: 权利 and 权力 have the same sound, and are two words.
+A key only proposes a pair: 权利 and 权力 have the same sound, and are two words.
 """
 
 import unicodedata
@@ -17,6 +16,7 @@ import polars as pl
 from wne_core.text.characters import DIGIT, traits_of
 from wne_core.text.codepoints import LINE_END, decode, encode
 from wne_core.text.hints import rewrite_hinted
+from wne_core.use.variants.chinese import usual_readings, without_tones
 
 
 class Level(IntEnum):
@@ -31,7 +31,7 @@ _SEPARATORS = "␣・·‧.'’-"
 _KANA = "[ぁ-ヿ]"
 _HANGUL = "[가-힣\u1100-\u11ff]"
 _THAI = "[ก-๛]"
-# Japanese has fewer words with kanji than with kana, and Chinese a hundred times as many.
+# In Japanese about as many words have kana as have kanji. In Chinese next to none have.
 _CHINESE_RATIO = 3
 
 # A step is a table of plain replacements, made in one pass with the longest match first,
@@ -126,12 +126,6 @@ _THAI_NEAR: list[_Step] = [
     _merged("ล/ร ค/ข/ก ท/ถ/ฐ/ต/ด พ/ผ/ป/บ/ฟ ช/ฉ \u0e34/\u0e35 \u0e36/\u0e37 \u0e38/\u0e39 า/ะ/\u0e31"),
 ]
 
-# Characters that no key replaces: 他们 and 她们, 买房 and 卖房, or 十月 and 四月 are not one word.
-_CONTRASTING_HAN = "他她它牠祂那哪买卖〇零一二三四五六七八九十百千万亿两"
-_TONE_MARKS = "\u0300\u0301\u0304\u030c"
-# What the southern accents merge, and input methods therefore accept. Each syllable ends in a full stop.
-_PINYIN_NEAR: list[_Step] = [_dropped(_TONE_MARKS), _merged("z/zh c/ch s/sh n./ng.")]
-
 
 def sound_keys(words: pl.Series) -> pl.DataFrame:
     """The columns letters, sound and near. ``words`` is a whole vocabulary, which tells Chinese from Japanese."""
@@ -150,19 +144,10 @@ def sound_keys(words: pl.Series) -> pl.DataFrame:
     near = _rewritten(near, _THAI, _THAI_NEAR)
 
     if _is_chinese(words):
-        characters = np.unique(encode(sound))
-        sound = sound.str.replace_many(_pinyin(characters, near=False))
-        near = near.str.replace_many(_pinyin(characters, near=True))
+        readings = usual_readings(np.unique(encode(sound)))
+        sound = sound.str.replace_many(readings)
+        near = near.str.replace_many(without_tones(readings))
     return pl.DataFrame({"letters": letters, "sound": sound, "near": near})
-
-
-def chinese_script(strings: pl.Series) -> pl.Series:
-    """1 for a string that is in simplified Chinese alone, -1 for one in traditional alone, and otherwise 0."""
-
-    def fits(string: str, encoding: str) -> bool:
-        return string.encode(encoding, "ignore").decode(encoding) == string
-
-    return pl.Series([fits(string, "gb2312") - fits(string, "big5") for string in strings], dtype=pl.Int8)
 
 
 def _rewritten(strings: pl.Series, script: str, steps: list[_Step]) -> pl.Series:
@@ -185,17 +170,6 @@ def _is_chinese(words: pl.Series) -> bool:
     han = words.str.contains(r"\p{Han}").sum()
     others = words.str.contains(f"{_KANA}|{_HANGUL}|{_THAI}").sum()
     return han > _CHINESE_RATIO * others
-
-
-def _pinyin(codes: np.ndarray, *, near: bool) -> dict[str, str]:
-    """The usual reading of each Han character among the code points, with a full stop to end the syllable."""
-    from pypinyin.pinyin_dict import pinyin_dict
-
-    characters = [chr(code) for code in codes.tolist() if code in pinyin_dict and chr(code) not in _CONTRASTING_HAN]
-    readings = pl.Series([pinyin_dict[ord(character)].split(",")[0] + "." for character in characters], dtype=pl.String)
-    if near:
-        readings = _rewritten(readings.str.normalize("NFD"), ".", _PINYIN_NEAR)
-    return dict(zip(characters, readings, strict=True))
 
 
 def _without_repeats(strings: pl.Series) -> pl.Series:
