@@ -33,7 +33,7 @@ def export_synonyms(job: Job, request: ExportRequest) -> ExportSummary:
     chosen = spellings["spellings"].unique(maintain_order=True)[: request.top]
 
     write_synonyms(job.output_at(request.output), chosen.to_list())
-    job.notes.append(f"{len(chosen):,} groups of spellings, most confident first")
+    job.notes.append(f"{len(chosen):,} groups; load them ahead of any stop-word or part-of-speech filter")
     return ExportSummary(request.format, int(chosen.list.len().sum()), 0)
 
 

@@ -1,5 +1,7 @@
 """What the vectors, the spelling and the counts say of a candidate pair, and the confidence that follows from it."""
 
+import math
+
 import numpy as np
 import polars as pl
 
@@ -45,7 +47,7 @@ def crowding(rows: np.ndarray, word_rows: np.ndarray, vectors: np.ndarray) -> np
 
     Hundreds of personal names are used alike, so the nearness of 晓燕 and 小燕 is no sign that they are one name.
     """
-    step = max(1, -(-len(word_rows) // _CROWD_SAMPLE))
+    step = max(1, math.ceil(len(word_rows) / _CROWD_SAMPLE))
     sample = unit_rows(vectors[word_rows[::step]])
     # The word itself and its variant may be in the sample, and must not be the whole crowd.
     place = min(len(sample), max(3, round(_CROWD_SHARE * len(sample))))
