@@ -150,6 +150,12 @@ def test_a_standard_spelling_is_a_known_word_even_if_it_is_the_rarer(known, expe
     assert standard_spellings(words, pairs, known).to_list() == expected
 
 
+def test_the_usual_form_is_no_misspelling_of_a_dictionary_s_other_width():
+    known = pl.Series(["ＮＨＫ"])
+    pairs = variant_pairs(*vocabulary("NHK:900 ＮＨＫ:9"), known)
+    assert len(pairs) == 1 and standard_spellings(pl.Series(["NHK"]), pairs, known).to_list() == [None]
+
+
 def test_the_pairs_of_some_words_score_as_they_do_among_all():
     labels, vectors = vocabulary("캐릭터:900 케릭터:40", "캐스팅:90 케스팅:30", "봤다:70 봣다:8")
     among_all = variant_pairs(labels, vectors, None).filter(variant="케릭터")

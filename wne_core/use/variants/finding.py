@@ -6,6 +6,7 @@ import polars as pl
 from wne_core.use.variants.candidates import candidate_pairs, same_key_pairs, spelt_words
 from wne_core.use.variants.evidence import LEAST_LOOK_ALIKE_COSINE, confidence, crowding, look_alike_cosines, used_alike
 from wne_core.use.variants.readings import reading_pairs
+from wne_core.use.variants.sounds import Level
 
 # A wrong synonym brings wrong search results, so a pair must be twice as likely right as wrong.
 _LEAST_CONFIDENCE = 2 / 3
@@ -63,8 +64,9 @@ def standard_spellings(words: pl.Series, pairs: pl.DataFrame, known: pl.Series |
     """For each word, the known word of which it is a variant, or null. With no dictionary, a more frequent word."""
     choices = pairs.select("confidence", word="variant", standard="usual")
     if known is not None:
-        # A misspelling may be more frequent than the dictionary's form.
-        choices = choices.vstack(pairs.select("confidence", word="usual", standard="variant"))
+        # A misspelling may be more frequent than the dictionary's form. But NHK is no misspelling of ＮＨＫ.
+        in_other_letters = pairs.filter(pl.col("level") != Level.LETTERS)
+        choices = choices.vstack(in_other_letters.select("confidence", word="usual", standard="variant"))
         choices = choices.filter(pl.col("standard").is_in(known.implode()))
     best = choices.sort("confidence", descending=True, maintain_order=True).unique("word", keep="first")
     return words.to_frame("word").join(best, on="word", how="left", maintain_order="left")["standard"]
