@@ -6,7 +6,6 @@ to ROOT/to-label; add them with their verdicts (accept or reject) to the file of
 """
 
 import zlib
-from pathlib import Path
 
 import polars as pl
 from corpora import DATA
