@@ -76,7 +76,7 @@ EYE = _trait(r"[\^＾><＞＜]")
 # Every character has this one, so that 0 in the table means "not looked up yet".
 _LOOKED_UP = _trait(r"(?s).")
 # A look-up costs milliseconds however few characters it has, so it takes the whole page of each new one.
-_PAGE = 256
+_PAGE = 4096
 _SURROGATES = range(0xD800, 0xE000)
 _table = np.zeros(UNICODE_SIZE, np.int32)
 

@@ -27,7 +27,7 @@ _NO_TAG = -1
 
 # A longer line is segmented a stretch at a time, which bounds the memory. Each stretch is given this many
 # characters of its neighbours, which is far more than the model looks at, and more than most URLs have.
-_LONGEST_STRETCH = 2**18
+_LONGEST_STRETCH = 3 * 2**18
 _CONTEXT = 2**10
 
 
