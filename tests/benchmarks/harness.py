@@ -23,6 +23,7 @@ class Cost(NamedTuple):
     seconds: float
     megabytes: float
     log: str = ""
+    cpu_seconds: float = 0
 
 
 def total(costs):
@@ -30,12 +31,17 @@ def total(costs):
     return Cost(sum(cost.seconds for cost in costs), max(cost.megabytes for cost in costs))
 
 
+def children_cpu_seconds():
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def run(*command, stdout=subprocess.DEVNULL, **variables):
     # A forced BLAS kernel would handicap gensim.
     environment = {key: value for key, value in os.environ.items() if not key.startswith("OPENBLAS_")} | variables
     peak, finished = 0, threading.Event()
     with tempfile.TemporaryFile("w+") as log:
-        start = time.perf_counter()
+        start, cpu_before = time.perf_counter(), children_cpu_seconds()
         child = subprocess.Popen(list(map(str, command)), stdout=stdout, stderr=log, env=environment)
         process = psutil.Process(child.pid)
 
@@ -55,7 +61,7 @@ def run(*command, stdout=subprocess.DEVNULL, **variables):
         log.seek(0)
         if status:
             raise SystemExit(f"{command} failed:\n{log.read()}")
-        return Cost(seconds, peak / 1e6, log.read())
+        return Cost(seconds, peak / 1e6, log.read(), children_cpu_seconds() - cpu_before)
 
 
 def wne(work, command, *options, threads=THREADS, **more):
@@ -66,6 +72,12 @@ def pipeline(work, corpus, *, until="embed", count=(), **more):
     """The default stages, and the cost of each."""
     stages = STAGES[: STAGES.index(until) + 1]
     return {stage: wne(work, stage, *([corpus, *count] if stage == "count" else []), **more) for stage in stages}
+
+
+def run_all(work, corpus, *options, threads=THREADS, **variables):
+    """``run_all.sh`` up to the vectors, as users call it."""
+    script = Path(sys.executable).with_name("run_all.sh")
+    return run(script, "--until", "embed", *options, corpus, work, WNE_THREADS=str(threads), **variables)
 
 
 def peer(tool, language, corpus, out, *options):

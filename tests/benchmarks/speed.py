@@ -1,17 +1,22 @@
 """wne and its peers in turn, as whole processes on the same input and threads."""
 
 import itertools
-import math
+import re
 import shutil
 import sys
+import time
+from collections import Counter
 from functools import partial
+from pathlib import Path
+from unittest.mock import patch
 
-import numpy as np
+import polars as pl
 from corpora import DATA, corpus, read_lines
-from harness import STAGES, peer, pipeline, publish, run, total, wne
+from harness import THREADS, peer, pipeline, publish, run, run_all, wne
 from quality import vector_scores
 
-from wne_core.formats.tsv import write_table
+import wne_core
+from wne_core.runtime.pool import Pool
 
 
 def versus(job, ours, rival, theirs):
@@ -19,19 +24,54 @@ def versus(job, ours, rival, theirs):
             "peer MB": theirs.megabytes, "times as fast": theirs.seconds / ours.seconds}  # fmt: skip
 
 
-def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext")):
+def fastest(repeats, *jobs):
+    """The best cost of each job. They take turns, so that a slow minute of the machine hits all alike."""
+    rounds = [[job() for job in jobs] for _ in range(repeats)]
+    return [min(costs) for costs in zip(*rounds, strict=True)]
+
+
+def stage_seconds(cost):
+    """The time of each stage, from the summaries in a log."""
+    return {
+        stage: float(seconds) for stage, seconds in re.findall(r"^(\S+): .*\(([\d.]+) s\)$", cost.log, re.MULTILINE)
+    }
+
+
+def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext"), scored=True):
     """Raw text to vectors with default settings, and the quality that each tool reaches."""
     name, path = f"{language}{megabytes}", corpus(root, language, megabytes)
-    stages, out = pipeline(root / name, path), root / f"{name}-peers"
+    work, out = root / name, root / f"{name}-peers"
+    interfaces = {"run_all.sh": partial(run_all, work, path)}
+    if megabytes == 1:
+        call = f"import wne_core; wne_core.train({str(path)!r}, {str(work)!r}, threads={THREADS})"
+        interfaces["train()"] = partial(run, sys.executable, "-c", call)
+    jobs = interfaces | {tool: partial(peer, tool, language, path, out) for tool in rivals}
+    costs = dict(zip(jobs, fastest(3 if megabytes == 1 else 1, *jobs.values()), strict=True))
+    publish(root, f"stages-{name}", [stage_seconds(costs["run_all.sh"])])
     publish(
-        root,
-        f"stages-{name}",
-        [{"stage": stage, "seconds": c.seconds, "peak MB": c.megabytes} for stage, c in stages.items()],
+        root, f"speed-{name}", [versus(way, costs[way], tool, costs[tool]) for way in interfaces for tool in rivals]
     )
-    cut = peer("cut", language, path, out)
-    costs = {tool: total([cut, peer(tool, language, path, out, "--cut", out / "cut.txt")]) for tool in rivals}
-    publish(root, f"speed-{name}", [versus(name, total(stages.values()), tool, cost) for tool, cost in costs.items()])
-    publish(root, f"quality-{name}", vector_scores(root / name, language, [out / f"{tool}-1.bin" for tool in rivals]))
+    if scored:
+        publish(root, f"quality-{name}", vector_scores(work, language, [out / f"{tool}-1.bin" for tool in rivals]))
+
+
+def patient_gensim(root, language="zh", megabytes=5, most_epochs=80):
+    """wne picks its epochs by size, and the peers get 5. Here gensim's epochs double until it stops improving."""
+    path, work = corpus(root, language, megabytes), root / f"{language}{megabytes}"
+    seconds, files, tasks = {work.name: run_all(work, path).seconds}, [], ("synonyms", "similarity", "categories")
+    epochs, best = 5, 0
+    while epochs <= most_epochs:
+        out = root / f"{work.name}-patient"
+        seconds[f"gensim-{epochs}"] = peer("gensim", language, path, out, "--epochs", epochs, "--seed", 0).seconds
+        files.append((out / "gensim-0.bin").rename(out / f"gensim-{epochs}.bin"))
+        table = vector_scores(work, language, files[-1:], tasks)
+        main = (pl.col("metric") == "recall") | pl.col("data").is_in(["mean", "categories.tsv"])
+        score = table.filter(main)[files[-1].stem].mean()
+        if score < 1.01 * best:
+            break
+        epochs, best = 2 * epochs, score
+    publish(root, f"patient-seconds-{work.name}", [seconds])
+    publish(root, f"patient-quality-{work.name}", vector_scores(work, language, files, tasks))
 
 
 def paper_epoch(root):
@@ -54,87 +94,127 @@ def paper_epoch(root):
     )
 
 
-def vocabulary(root):
-    path, gold = corpus(root, "zh", 50), DATA / "zh/pd98.gold.txt.xz"
-    ours = total(pipeline(root / "front", path, until="score-ewf").values())
-    rows = [
-        versus("50 MB to vocab.tsv", ours, "sentencepiece, 50,000", peer("sentencepiece", "zh", path, root / "pieces"))
-    ]
-    raw = root / "pd98.txt"
-    raw.write_text("\n".join(read_lines("zh/pd98.gold")).replace(" ", ""))
-    steps = [["count", raw], ["train-boundary", "--segmented", gold, "--sample", 0.01], ["score-ewf"]]
-    ours = total(wne(root / "pd-paper", *step, "--preset", "paper") for step in steps)
-    theirs = peer("sentencepiece", "zh", raw, root / "pieces", "--pieces", 12_000)
-    publish(root, "vocabulary", [*rows, versus("pd98, paper, 1% labels", ours, "sentencepiece, 12,000", theirs)])
+def vocabulary(root, with_peer=True):
+    """50 MB to ``vocab.tsv``: what a dictionary adds to the time, and against sentencepiece."""
+    path = corpus(root, "zh", 50)
+    plain = run_all(root / "front", path, "--until", "score-ewf")
+    rows = []
+    for name in ("basic", "rich"):
+        known = DATA / f"zh/dict.{name}.txt.xz"
+        guided = run_all(root / f"front-{name}", path, "--until", "score-ewf", "--known", known)
+        rows.append(versus(f"--known dict.{name}", guided, "no dictionary", plain))
+    if with_peer:
+        rows.append(versus("no dictionary", plain, "sentencepiece", peer("sentencepiece", "zh", path, root / "pieces")))
+    publish(root, "vocabulary", rows)
 
 
 def threads(root):
-    """The best of three runs each, but one run of ``embed``."""
-    seconds = {stage: [math.inf, math.inf] for stage in STAGES}
-    for until, n in itertools.product(("build-lattice", "build-lattice", "embed"), (1, 2)):
-        for stage, cost in pipeline(root / "threads", corpus(root, "zh", 50), until=until, threads=n).items():
-            seconds[stage][n - 1] = min(seconds[stage][n - 1], cost.seconds)
+    """The gain from a second thread. With two, the share of time in which only one works is 2 - CPU time / time."""
+    one, two = (run_all(root / "threads", corpus(root, "zh", 50), threads=count) for count in (1, 2))
+    seconds = [stage_seconds(cost) | {"whole": cost.seconds} for cost in (one, two)]
+    rows = [{"stage": stage, "1 thread s": seconds[0][stage], "2 threads s": seconds[1][stage]} for stage in seconds[0]]
+    table = pl.DataFrame(rows).with_columns(gain=pl.col("1 thread s") / pl.col("2 threads s"))
+    publish(root, "threads", table)
+    busy = {
+        "under two threads": 2 - two.cpu_seconds / two.seconds,
+        "CPU time, 2 / 1": two.cpu_seconds / one.cpu_seconds,
+    }
+    publish(root, "threads-busy", [busy])
+
+
+def tasks(root):
+    """How many tasks each phase of the 50 MB pipeline hands to the pool. A phase goes by its task's name."""
+    calls, counts = Counter(), Counter()
+
+    def counting(method):
+        def counted(pool, task, items, *shared):
+            def each():
+                for item in items:
+                    counts[name] += 1
+                    yield item
+
+            function = getattr(task, "func", task)
+            name = f"{function.__module__.removeprefix('wne_core.')}.{function.__name__}"
+            calls[name] += 1
+            return method(pool, task, each(), *shared)
+
+        return counted
+
+    with patch.object(Pool, "map", counting(Pool.map)), patch.object(Pool, "locally", counting(Pool.locally)):
+        wne_core.train(corpus(root, "zh", 50), root / "threads", threads=THREADS)
     publish(
         root,
-        "threads",
-        [{"stage": stage, "1 thread s": a, "2 threads s": b, "gain": a / b} for stage, (a, b) in seconds.items()],
+        "tasks",
+        [{"phase": name, "times": calls[name], "tasks each": counts[name] / calls[name]} for name in calls],
     )
+
+
+def segmenting(root):
+    """20 MB that the model of ``zh50`` has not seen, against rjieba in one process."""
+    text = root / "unseen.txt"
+    text.write_bytes(b"\n".join(corpus(root, "zh", 100).read_bytes()[-20 * 10**6 :].split(b"\n")[1:]))
+    rjieba = f"import rjieba, sys\nfor line in open({str(text)!r}): sys.stdout.write(' '.join(rjieba.cut(line)))"
+    ours, theirs = fastest(3, partial(wne, root / "zh50", "segment", text), partial(run, sys.executable, "-c", rjieba))
+    publish(root, "segmenting", [versus("segment 20 MB", ours, "rjieba", theirs)])
 
 
 def commands(root):
     """Every other command, on the folder of ``zh50``."""
-    import polars as pl
-
-    work, text, large = root / "zh50", root / "unseen.txt", root / "half-million"
-    text.write_bytes(b"\n".join(corpus(root, "zh", 100).read_bytes()[-20 * 10**6 :].split(b"\n")[1:]))
-    python = partial(run, sys.executable, "-c")
-    ours = wne(work, "segment", text)
-    rjieba = python(
-        f"import rjieba, sys\nfor line in open({str(text)!r}): sys.stdout.write(' '.join(rjieba.cut(line)))"
-    )
-    rows = [
-        versus("segment 20 MB", ours, "jieba, all cores", peer("cut", "zh", text, root / "cut")),
-        versus("segment 20 MB", ours, "rjieba", rjieba),
-    ]
-
-    large.mkdir(exist_ok=True)
-    np.save(large / "vectors.npy", np.random.default_rng(0).standard_normal((500_000, 200), np.float32))
-    write_table(
-        large / "vectors.tsv",
-        pl.DataFrame({"word": [chr(0x4E00 + k // 1000) + chr(0x4E00 + k % 1000) for k in range(500_000)]}),
-    )
-    python(f"import wne_core; wne_core.load({str(large)!r}).to_gensim().save({str(large / 'kv')!r})")
-    load = f"from gensim.models import KeyedVectors as K; v = K.load({str(large / 'kv')!r}, mmap='r'); "
-    ours = wne(large, "export", "--format", "word2vec-binary", "--output", large / "a.bin")
-    rows.append(
-        versus(
-            "binary export, 500,000",
-            ours,
-            "gensim",
-            python(f"{load}v.save_word2vec_format({str(large / 'b.bin')!r}, binary=True)"),
-        )
-    )
-    rows.append(
-        versus("similar, 500,000", wne(large, "similar", "一丁"), "gensim", python(f"{load}v.most_similar('一丁')"))
-    )
-    alone = {
-        "similar, unseen string, 500,000": wne(large, "similar", "一丁七丄"),
-        "wne --help": run(shutil.which("wne"), "--help"),
-        "discover": wne(work, "discover", "--known", DATA / "zh/dict.rich.txt.xz"),
-        "report": wne(work, "report"),
-        "word2vec text export": wne(work, "export", "--output", large / "a.txt"),
-        "1 MB to vectors, first run, compiling": total(
-            pipeline(root / "cold", corpus(root, "zh", 1), NUMBA_CACHE_DIR=str(large / "cache")).values()
-        ),
+    work, out, known = root / "zh50", root / "exports", ("--known", DATA / "zh/dict.rich.txt.xz")
+    jobs = {
+        "wne --help": partial(run, Path(sys.executable).with_name("wne"), "--help"),
+        "discover": partial(wne, work, "discover", *known),
+        "report": partial(wne, work, "report", *known),
+        "similar": partial(wne, work, "similar", "经济"),
+        "export, jieba": partial(wne, work, "export", "--format", "jieba", *known, "--output", out / "a.dict"),
+        "export, binary vectors": partial(wne, work, "export", "--output", out / "a.bin"),
     }
-    shutil.rmtree(large)
-    publish(
-        root,
-        "commands",
-        rows + [{"job": job, "wne s": cost.seconds, "wne MB": cost.megabytes} for job, cost in alone.items()],
-    )
+    costs = dict(zip(jobs, fastest(2, *jobs.values()), strict=True))
+    costs["1 MB, compiling"] = run_all(root / "cold", corpus(root, "zh", 1), NUMBA_CACHE_DIR=str(out / "cache"))
+    shutil.rmtree(out)
+    publish(root, "commands", [{"job": job, "s": cost.seconds, "MB": cost.megabytes} for job, cost in costs.items()])
 
 
-SIZES = [("zh", 1), ("zh", 10), ("zh", 50), ("zh", 100), ("ja", 10), ("ko", 10), ("ja", 50), ("ko", 50)]
+def python_calls(root):
+    """``Model`` against rjieba and gensim, once both are loaded: one short text, and 100,000 at once."""
+    import rjieba
+    from gensim.models import KeyedVectors
+
+    model = wne_core.load(root / "zh50")
+    keyed = KeyedVectors.load_word2vec_format(root / "zh50-peers" / "gensim-1.bin", binary=True)
+    texts = [line for line in read_lines("zh/weibo-ced.raw") if len(line) <= 50][:100_000]
+    words = [word for word in keyed.index_to_key[:20_000] if word in model]
+    queries = list(itertools.islice(itertools.cycle(words), 100_000))
+
+    def mean_vector(text):
+        return keyed.get_mean_vector(rjieba.cut(text))
+
+    def seconds_each(function, items):
+        function(items[0])
+        start = time.perf_counter()
+        for item in items:
+            function(item)
+        return (time.perf_counter() - start) / len(items)
+
+    def seconds_for_all(function, items):
+        start = time.perf_counter()
+        function(items)
+        return time.perf_counter() - start
+
+    calls = {
+        "segment": (texts, model.segment, model.segment, rjieba.cut),
+        "embed": (texts, lambda text: model.embed([text]), model.embed, mean_vector),
+        "similar": (queries, model.similar, model.neighbours, keyed.most_similar),
+    }
+    rows = []
+    for name, (items, one, many, theirs) in calls.items():
+        peer_seconds = seconds_each(theirs, items[:2000])  # the peers have no call for many, so that time is scaled up
+        rows.append({"call": name, "wne ms": 1000 * seconds_each(one, items[:2000]), "peer ms": 1000 * peer_seconds})
+        rows[-1] |= {"wne s, 100,000": seconds_for_all(many, items), "peer s, 100,000": len(items) * peer_seconds}
+    publish(root, "python-calls", rows)
+
+
+SIZES = [("zh", 1), ("zh", 10), ("zh", 50), ("ja", 50), ("ko", 50)]
 JOBS = {f"{language}{size}": partial(end_to_end, language=language, megabytes=size) for language, size in SIZES}
-JOBS |= {job.__name__: job for job in (paper_epoch, vocabulary, threads, commands)}
+OTHER_JOBS = (patient_gensim, paper_epoch, vocabulary, threads, tasks, segmenting, commands, python_calls)
+JOBS |= {job.__name__: job for job in OTHER_JOBS}
