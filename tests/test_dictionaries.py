@@ -16,7 +16,10 @@ from hypothesis import strategies as st
 import wne_core
 from wne_core.formats.mecab_dictionary import SystemDictionary
 from wne_core.use.dictionaries import mecab, sudachi, tool
+from wne_core.use.dictionaries.building import build
+from wne_core.use.dictionaries.candidate import Reason
 from wne_core.use.dictionaries.japanese import IPADIC_TAGS
+from wne_core.use.dictionaries.known import KnownWords
 from wne_core.use.dictionaries.occurrences import Corpus
 from wne_core.use.dictionaries.tagging import tag_words
 
@@ -79,6 +82,18 @@ def test_a_reviewed_word_is_whole_and_harms_no_known_word(name, tmp_path):
     assert {*words, "サンドイッチ"} <= set(after) and "推し活" not in before
     assert after["東京"] == before["東京"] and after["サンドイッチ"] == before["サンドイッチ"]
     assert after["推し活"].startswith("名詞") and ",イッチ" in after["イッチ"]
+
+
+def test_an_unreviewed_export_holds_new_words_and_no_phrase_piece_or_known_word(tmp_path, pool):
+    words = ["ソシャゲ", "東京", "そこまで", "営業時間", "ドイッチ"]
+    frames = ["昨日の{}を見た", "{}が好き", "また{}と言う"]
+    text = "".join(f"{frame.format(word)}\n" for word in [*words[:-1], "サンドイッチ"] for frame in frames)
+    tokenizer = mecab.MeCab(mecab.find_dictionary("ipadic"))
+    table = pl.DataFrame({"word": words, "tag": pl.Series([None] * len(words), dtype=pl.String)})
+    built = build(table, tokenizer, KnownWords(tokenizer, None), Corpus(codes(text), None, pool), None, listed=False)
+    reasons = [candidate.left_out for candidate in built.candidates]
+    assert reasons == [None, Reason.KNOWN, Reason.PHRASE, Reason.COMPOUND, Reason.SPLITS]
+    assert [entry.word for entry in built.entries] == ["ソシャゲ"]
 
 
 def test_unidic_gets_its_own_ids_and_columns(tmp_path):

@@ -13,6 +13,7 @@ class Reason(Enum):
     UNUSABLE = "that the tool cannot match"
     KNOWN = "that the tool has already"
     PHRASE = "that are inflected forms or phrases"
+    COMPOUND = "that the tool cuts into known words"
     SPLITS = "that would split another word"
     NEVER_WHOLE = "that the tool splits at any safe cost"
 

@@ -31,6 +31,9 @@ def estimate(
         lookalike_share = lookalike_shares.get(candidate.word, 0)
         is_risky = around or lookalike_share > _RISKY_SHARE or is_known
         candidate.cost = tool.cautious_cost if is_risky else tool.bold_cost
+        if tool.overrides_known_words and tool.lexicon is None and not listed and candidate.word.isascii():
+            # The tool may have the word, and keeps a run of Latin letters whole in any case.
+            candidate.cost = tool.costs[0]
         if not listed and (around or lookalike_share > _TOO_RISKY_SHARE):
             candidate.leave_out(Reason.SPLITS, around[0] if around else None)
         elif around and tool.prefers == "entry":

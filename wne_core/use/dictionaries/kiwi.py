@@ -26,7 +26,7 @@ class Kiwi(Tool):
     frames = KOREAN_FRAMES
     tags = SEJONG_TAGS
     # Scores, which Kiwi adds to a log probability. There are few, since each trial loads the model again.
-    costs = (0, 8)
+    costs = (-6, 0, 8)
     cautious_cost = 0
     bold_cost = 8
 
@@ -44,6 +44,10 @@ class Kiwi(Tool):
                 rows.append((morpheme.form, morpheme.tag))
         table = pl.DataFrame(rows, schema=["word", "tag"], orient="row")
         return table.filter(~pl.col("tag").is_in(_NOT_MORPHEMES))
+
+    def has(self, words: pl.Series) -> pl.Series:
+        """Kiwi keeps any run of Latin letters whole, with the tag SL, which an entry would replace."""
+        return super().has(words) | words.str.contains("^[A-Za-z]+$")
 
     def can_match(self, words: pl.Series) -> pl.Series:
         """A leading # would start a comment, and a trailing $ a rule."""

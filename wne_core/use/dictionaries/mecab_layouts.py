@@ -17,6 +17,7 @@ SEJONG_TAGS = TagSet(
         r" [님들적]/XSN\S*$",  # 사장|님
         r"/EC\S* \S+/VX\S*$",  # 살|아|있
     ),
+    affix="^(XPN|XSN|J[KXC])",
     inflects=True,
 )
 _FINALS_PER_SYLLABLE = 28  # Unicode lists the syllables with no final consonant, then with each of the 27

@@ -33,12 +33,14 @@ class TagSet(NamedTuple):
     ``classes`` maps the start of a known word's tag to the tag that is written for words like it; the first that fits
     counts. A word with any other tag inflects or belongs to a closed class. ``phrases`` are regular expressions for
     what grammar puts together, and is thus no new word. They are searched for in the tool's own analysis of a
-    candidate, which is written "text/tag text/tag". ``inflects`` says whether the language's words do.
+    candidate, which is written "text/tag text/tag". ``affix`` matches the tags of affixes and particles, and
+    ``inflects`` says whether the language's words do.
     """
 
     noun: str
     classes: Mapping[str, str]
     phrases: Sequence[str] = ()
+    affix: str | None = None
     inflects: bool = False
 
     def class_of(self, tag: str) -> str | None:

@@ -16,6 +16,8 @@ from wne_core.use.dictionaries.tool import Token, Tokenizer, Tool
 _LOANWORD = re.compile("[ァ-ヺー・]+|[A-Za-zＡ-Ｚａ-ｚ]+")
 # A discovered word is a mere piece unless, in this share of its examples, it is not inside a longer token.
 _LEAST_FREE_SHARE = 0.7
+# The share of a compound's characters that known words and affixes must cover: 全国政协|副|主席, but not 퍼시픽|림.
+_COMPOUND_SHARE = 0.8
 
 
 class Risk(NamedTuple):
@@ -52,8 +54,8 @@ def plan_trials(
     """Sort each candidate's probes into examples and risks, by what the tool makes of them with no entries."""
     all_probes = [probe for candidate in candidates for probe in probes[candidate.word]]
     tokens_of = analysed(all_probes, tool.tokenizer([]))
-    crossed = {probe.text[start:end] for probe in all_probes for start, end in _crossing(probe, tokens_of[probe.text])}
-    surfaces = pl.Series(list(crossed), dtype=pl.String)
+    texts = {text for probe in all_probes for text, _ in _pieces(probe, tokens_of[probe.text])}
+    surfaces = pl.Series(list(texts), dtype=pl.String)
     known = set(surfaces.filter(known_words.has(surfaces)))
 
     trials = []
@@ -73,6 +75,8 @@ def plan_trials(
             trial.doubt = Doubt(Reason.SPLITS, trial.risks[0].victim if trial.risks else None)
         else:
             trial.doubt = _doubt_of(trial, tokens_of, known, tool.tags.phrases)
+        if not listed and not trial.doubt and _is_plain_compound(trial, tokens_of, known, tool.tags.affix):
+            trial.doubt = Doubt(Reason.COMPOUND)
         trials.append(trial)
     return trials
 
@@ -110,8 +114,7 @@ def _doubt_of(trial: Trial, tokens_of: dict[str, list[Token]], known: set[str], 
         tokens = tokens_of[probe.text]
         crossed = [probe.text[start:end] for start, end in _crossing(probe, tokens)]
         victims += [word for word in crossed if word in known][:1]
-        own_tokens = [(start, end, tag) for start, end, tag in tokens if start < probe.end and probe.start < end]
-        analysis = " ".join(f"{probe.text[start:end]}/{tag}" for start, end, tag in own_tokens)
+        analysis = " ".join(f"{text}/{tag}" for text, tag in _pieces(probe, tokens))
         if any(re.search(phrase, analysis) for phrase in phrases):
             phrase_count += 1
     if 2 * phrase_count > len(trial.examples):
@@ -119,6 +122,27 @@ def _doubt_of(trial: Trial, tokens_of: dict[str, list[Token]], known: set[str], 
     if 2 * len(victims) > len(trial.examples):
         return Doubt(Reason.SPLITS, victims[0])
     return None
+
+
+def _is_plain_compound(trial: Trial, tokens_of: dict[str, list[Token]], known: set[str], affix: str | None) -> bool:
+    """Whether the tool mostly cuts the candidate into known words and affixes, as 営業|時間, and so is not wrong.
+
+    Known words of one character, or in katakana alone, prove nothing: almost any new word can be cut into those.
+    """
+    compounds = 0
+    for probe in trial.examples:
+        pieces = _pieces(probe, tokens_of[probe.text])
+        words = [text for text, _ in pieces if len(text) > 1 and text in known]
+        explained = sum(len(text) for text, tag in pieces if text in words or (affix and re.search(affix, tag)))
+        is_explained = explained >= _COMPOUND_SHARE * (probe.end - probe.start)
+        if words and len(pieces) > 1 and is_explained and not _LOANWORD.fullmatch(trial.candidate.word):
+            compounds += 1
+    return 2 * compounds > len(trial.examples)
+
+
+def _pieces(probe: Probe, tokens: list[Token]) -> list[tuple[str, str]]:
+    """The text and the tag of each token that overlaps the entry."""
+    return [(probe.text[start:end], tag) for start, end, tag in tokens if start < probe.end and probe.start < end]
 
 
 def _crossing(probe: Probe, tokens: list[Token]) -> list[tuple[int, int]]:
