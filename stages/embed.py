@@ -62,7 +62,7 @@ def embed(
         say(f"  {shared:,} words of {init_from} keep a mean cosine of {cosine:.2f} to their old vectors")
     glimpse("first rows", summary.words)
     if summary.traffic:
-        say(f"  the workers sent {sum(summary.traffic):,} bytes of changed rows in {len(summary.traffic)} rounds")
+        say(f"  the workers read and wrote {sum(summary.traffic):,} bytes of rows in {len(summary.traffic)} rounds")
 
 
 if __name__ == "__main__":

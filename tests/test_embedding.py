@@ -27,17 +27,15 @@ import wne_core
 from wne_core.formats.checkpoint import CheckpointFile
 from wne_core.ngrams.lattice import Arcs, lattice_blocks, prefix_chain
 from wne_core.ngrams.matching import dictionary_of
-from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import pieces
 from wne_core.vectors import sampling, trainer
 from wne_core.vectors.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
-from wne_core.vectors.distributed import changes_of, merge, train_round
 from wne_core.vectors.pruning import PRUNED_WORD, pruned_arcs
 from wne_core.vectors.sampling import rank_words
 from wne_core.vectors.settings import Settings
 from wne_core.vectors.sgns import HEADER, train_batches
 from wne_core.vectors.simd import NARROW, WIDEST
-from wne_core.vectors.steps import Step, corpus_for, plan_step, train_step
+from wne_core.vectors.steps import Step, corpus_for, plan_step
 from wne_core.vectors.subsampling import FullLattice, subsampled_arcs
 
 PAPER = Settings(8, 1, 2, 0, 0.025, 0, 1, lattice_pairs=True, prune=False)
@@ -144,39 +142,6 @@ def test_the_batched_update_is_the_plain_gradient(dim, inputs, lanes):
     )
     assert weights == pytest.approx(expected, abs=1e-3)
     assert found.pairs == inputs * contexts and found.total == pytest.approx(loss, rel=0.03)
-
-
-def test_merging_damps_changes_that_agree_and_adds_those_that_do_not(pool):
-    weights = np.zeros((4, 2), np.float32)
-    copies = np.array([[[1, 0], [1, 0], [3, 3]], [[2, -2], [1, 0], [0, 1]]], np.float32)
-    places = np.array([[0, 1, 2, -1], [1, 2, -1, 0]], np.int32)
-    merge(weights, [changes_of(weights, *shard) for shard in zip(copies, places, strict=True)], pool)
-    assert weights == pytest.approx(np.array([[1.6, 0], [1, 1], [3, 3], [2, -2]]))
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_merging_follows_its_formula(seed, pool):
-    random = np.random.default_rng(seed)
-    weights, changed = random.normal(size=(5000, 8)).astype(np.float32), random.random((4, 5000, 1)) < 0.5
-    changes = (random.normal(size=(4, 5000, 8)) + random.normal(size=(5000, 8))).astype(np.float32) * changed
-    total = changes.sum(0)
-    share = np.minimum(1, 1.6 * (changes**2).sum((0, 2)) / ((total**2).sum(1) + 1e-30))
-    expected = weights + share[:, None] * total
-    places = np.where(changed[..., 0], np.arange(5000, dtype=np.int32), -1)
-    merge(weights, [changes_of(weights, *shard) for shard in zip(weights + changes, places, strict=True)], pool)
-    assert weights == pytest.approx(expected, abs=0.05)
-
-
-def test_a_round_of_one_shard_is_plain_training():
-    alone = Pool(1)
-    corpus = small_corpus(
-        random_text(0, 900), pl.DataFrame({"word": ["a", "b", "ab", "?"], "ewf": 1.0, "count": 1}), alone
-    )
-    steps = [Step(piece, 1, 1) for piece in pieces(corpus.text, 200)]
-    weights = np.random.default_rng(0).normal(0, 0.3, (12, 8)).astype(np.float32)
-    before, expected = weights.copy(), weights.copy()
-    assert train_round(steps, corpus, weights, alone)[0] == [train_step(step, corpus, expected) for step in steps]
-    assert weights == pytest.approx(expected, abs=0.01) and abs(weights - before).max() > 0.1
 
 
 def test_rare_words_are_no_contexts_and_the_rarest_are_not_trained(pool, monkeypatch):

@@ -1,16 +1,32 @@
-"""Threads, a memory budget and a cluster change no file up to the lattice."""
+"""Threads, a memory budget and a cluster change no file up to the lattice, and a cluster's faults are reported.
 
+Every cluster here is started by its test, on loopback.
+"""
+
+import logging
+import os
+import shutil
 import socket
+import subprocess
+import sys
 import threading
+from contextlib import closing, contextmanager
 
 import numpy as np
+import psutil
 import pytest
-from helpers import POSTS, SAMPLES, SMALL, contents, pipeline, refused, score, wne, written
+from helpers import POSTS, ROOT, SAMPLES, contents, pipeline, refused, score, wne, written
+from simulated_cluster import simulated_embed
 
+from wne_core.errors import WneError
 from wne_core.ngrams import partitions
-from wne_core.runtime import cluster
+from wne_core.pipeline.embed import embed
+from wne_core.pipeline.job import JobOptions, open_job
+from wne_core.runtime import cluster, dask_client
+from wne_core.runtime.cluster import Cluster
 from wne_core.runtime.pool import Pool
 
+MEMORY = 2**30
 EXACT = [
     "text.npy",
     "counts.tsv",
@@ -43,13 +59,42 @@ def expected(corpus):
     return exact_files(corpus.parent / "work")
 
 
-@pytest.fixture
-def scheduler():
+def dask_cluster(workers, processes=False):
+    """Without ``processes`` the workers are threads of this process, which start at once."""
     from distributed import LocalCluster
 
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 100}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as running:
-        yield running
+    loopback = {"host": "127.0.0.1", "protocol": "tcp", "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=workers, threads_per_worker=1, processes=processes, silence_logs=100, **loopback)
+
+
+@contextmanager
+def worker_with_edited_source(scheduler, folder):
+    package = shutil.copytree(ROOT / "wne_core", folder / "wne_core", ignore=shutil.ignore_patterns("__pycache__"))
+    with (package / "limits.py").open("a") as file:
+        file.write("MAX_DIM = 7\n")
+    options = ["--no-nanny", "--no-dashboard", "--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0"]
+    command = [sys.executable, "-m", "distributed.cli.dask_worker", scheduler.scheduler_address, *options]
+    with subprocess.Popen(command, cwd=folder, stderr=subprocess.DEVNULL) as worker:
+        try:
+            yield
+        finally:
+            worker.kill()
+
+
+def kill_a_worker_during(task_names, scheduler, monkeypatch):
+    """Just after the first task of each name is submitted, kill a worker. Returns the names that are still to come."""
+    waiting = set(task_names)
+    victims = [worker.pid for worker in scheduler.workers.values()]
+    submit = Cluster._submit
+
+    def submit_and_kill(self, task, *more):
+        if task.__name__ in waiting:
+            waiting.remove(task.__name__)
+            threading.Timer(0.02, psutil.Process(victims.pop(0)).kill).start()
+        return submit(self, task, *more)
+
+    monkeypatch.setattr(Cluster, "_submit", submit_and_kill)
+    return waiting
 
 
 @pytest.mark.parametrize("options", [["--threads", 5], ["--memory", "512M"]])
@@ -66,33 +111,91 @@ def test_arrays_past_the_budget_are_files_that_go_with_them(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_cluster_gives_the_same_files_though_a_worker_is_killed(corpus, expected, scheduler, tmp_path, monkeypatch):
-    import psutil
-
-    submitter, victims = cluster.Cluster._submitter, [worker.pid for worker in scheduler.workers.values()]
-
-    def killing(self, task, shared):
-        if (
-            task.__name__ in ("ngrams", "_piece_tally")
-            and victims
-            and (task.__name__ == "ngrams") == (len(victims) == 2)
-        ):
-            threading.Timer(0.02, psutil.Process(victims.pop()).kill).start()
-        return submitter(self, task, shared)
-
-    monkeypatch.setattr(cluster.Cluster, "_submitter", killing)
-    pipeline(corpus, tmp_path, "--cluster", scheduler.scheduler_address, until="build-lattice")
-    assert not victims and exact_files(tmp_path) == expected
+def test_a_cluster_gives_the_same_files_though_workers_are_killed(corpus, expected, tmp_path, monkeypatch):
+    with dask_cluster(2, processes=True) as scheduler:
+        waiting = kill_a_worker_during(["ngrams", "_piece_lattice"], scheduler, monkeypatch)
+        pipeline(corpus, tmp_path, "--cluster", scheduler.scheduler_address, until="build-lattice")
+    assert not waiting
+    assert exact_files(tmp_path) == expected
 
 
-def test_a_local_cluster_trains_good_vectors(work):
-    result = wne(work, "embed", *SMALL[:2], "--epochs", 5, "--subsample", 1e-2, "--threads", 2, "--cluster", "local")
-    assert "changed rows" in result.stderr
+def test_workers_killed_while_they_train_and_merge_cost_only_time(work, monkeypatch):
+    simulated_embed(work, 2, dim=24, epochs=3)
+    undisturbed = (work / "vectors.npy").read_bytes()
+    (work / "vectors.npy").unlink()
+    with dask_cluster(2, processes=True) as scheduler:
+        # Every round keeps two shards, so that the result does not depend on how soon Dask restarts a worker.
+        both = {worker.worker_address: 1 for worker in scheduler.workers.values()}
+        monkeypatch.setattr(Cluster, "worker_threads", lambda *_: both)
+        waiting = kill_a_worker_during(["train_shard", "merge_block"], scheduler, monkeypatch)
+        result = wne(work, "embed", "--dim", 24, "--epochs", 3, "--cluster", scheduler.scheduler_address)
+    assert not waiting
+    assert "bytes of rows" in result.stderr
+    assert (work / "vectors.npy").read_bytes() == undisturbed
+
+
+def test_a_local_cluster_trains_good_vectors_and_leaves_the_process_as_it_was(work, caplog, monkeypatch):
+    caplog.set_level(logging.WARNING, "distributed")
+    monkeypatch.delenv("MKL_NUM_THREADS", raising=False)
+    logger = logging.getLogger("distributed")
+    before = (logger.level, list(logger.handlers), logger.propagate)
+    environment = set(os.environ.items())
+
+    with open_job("embed", JobOptions(work, threads=2, cluster="local"), {}, stage=True) as job:
+        embed(job, dim=24, epochs=10, subsample=1e-2)
+    assert (logger.level, logger.handlers, logger.propagate) == before
+    changed_variables = [name for name, _ in environment ^ set(os.environ.items())]
+    assert not changed_variables
     assert score(work, "union accuracy", "--categories", SAMPLES / "categories.tsv") > 0.9
 
 
+def test_a_worker_with_another_version_is_refused_even_if_it_joins_later(work, tmp_path):
+    with dask_cluster(1) as scheduler, closing(Cluster(scheduler.scheduler_address, 1, MEMORY, tmp_path)) as pool:
+        assert list(pool.map(abs, [-1])) == [1]
+        (sound,) = pool.worker_threads()
+        with worker_with_edited_source(scheduler, tmp_path):
+            scheduler.wait_for_workers(2, timeout=60)
+            (other,) = set(pool.worker_threads()) - {sound}
+            with pytest.raises(WneError, match=f"worker {other} has another version of wne"):
+                pool.run_on(abs, {other: -1})
+            assert "another version" in refused(work, "score-ewf", "--cluster", scheduler.scheduler_address)
+
+
+def test_the_loss_of_the_last_worker_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster, "WORKER_SECONDS", 0.5)
+    with dask_cluster(1) as scheduler, closing(Cluster(scheduler.scheduler_address, 1, MEMORY, tmp_path)) as pool:
+        assert list(pool.map(abs, [-1])) == [1]
+        scheduler.scale(0)
+        scheduler.sync(lambda: scheduler)
+        with pytest.raises(WneError, match="has had no worker"):
+            list(pool.map(abs, [-1]))
+
+
+def test_the_loss_of_the_scheduler_is_reported(tmp_path, monkeypatch):
+    monkeypatch.setattr(dask_client, "CONNECT_SECONDS", 1)
+    with dask_cluster(1) as scheduler:
+        pool = Cluster(scheduler.scheduler_address, 1, MEMORY, tmp_path)
+    with closing(pool), pytest.raises(WneError, match="check that it is up"):
+        list(pool.map(abs, [-1]))
+
+
+def test_an_adaptive_cluster_with_no_worker_scales_up(work):
+    wne(work, "build-lattice")
+    lattice = (work / "lattice.npy").read_bytes()
+    (work / "lattice.npy").unlink()
+    with dask_cluster(0) as scheduler:
+        scheduler.adapt(minimum=0, maximum=1, interval="100ms", wait_count=100)
+        wne(work, "build-lattice", "--cluster", scheduler.scheduler_address)
+    assert (work / "lattice.npy").read_bytes() == lattice
+
+
+def test_a_folder_that_the_workers_do_not_see_is_a_clear_error(tmp_path):
+    with dask_cluster(1) as scheduler, pytest.raises(WneError, match="share the work folder"):
+        Cluster(scheduler.scheduler_address, 1, MEMORY, tmp_path / "elsewhere")
+
+
 def test_an_unreachable_scheduler_is_a_clear_error(work, monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 1)
+    monkeypatch.setattr(dask_client, "CONNECT_SECONDS", 1)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"

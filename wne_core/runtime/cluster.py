@@ -1,108 +1,168 @@
 """The pool's tasks on Dask distributed. Workers must see the work folder under the same path."""
 
-import logging
-from collections.abc import Callable, Iterable, Iterator
+import os
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from wne_core.errors import WneError, missing_extra
-from wne_core.runtime.mapped import Mapped
+from wne_core.errors import WneError
+from wne_core.runtime.dask_client import LOCAL, dask_client
+from wne_core.runtime.mapped import reference_to
 from wne_core.runtime.pool import Pool
+from wne_core.runtime.remote_call import map_leaves, remote_call
 
 T = TypeVar("T")
-CONNECT_SECONDS = 5
-WORKER_SECONDS = 30
+# How long the scheduler may be without any worker: enough for Dask to start or restart one.
+WORKER_SECONDS = 60
+_POLL_SECONDS = 1
+# An array up to this size goes inside the task, which is quicker than opening a file.
 _SENT_BYTES = 2**16
 
 
 class Cluster(Pool):
     """Large shared arrays travel as references to files, and results come back through Dask.
 
-    Tasks write nothing, so Dask can run one again when its worker dies.
+    A task changes no file that exists, so Dask can run it again when its worker dies.
     """
 
     distributed = True
+    scratch: Path
 
     def __init__(self, address: str, threads: int | None, memory: int, scratch: Path | None) -> None:
         super().__init__(threads, memory, scratch)
-        try:
-            from distributed import Client
-        except ImportError:
-            raise missing_extra("--cluster", "cluster") from None
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
         self.address = address
-        try:
-            if address == "local":
-                self.client = Client(
-                    n_workers=self.workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None,
-                    scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
-                    memory_limit=0, silence_logs=logging.CRITICAL, local_directory=str(scratch),
-                )  # fmt: skip
-            else:
-                self.client = Client(address, timeout=CONNECT_SECONDS)
-        except (OSError, ValueError):
-            raise WneError(f"--cluster {address}: no Dask scheduler answers; start one, or check the address") from None
-        try:
-            self.client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except (TimeoutError, OSError):
-            raise WneError(f"--cluster {address}: the scheduler has no worker; start some with 'dask worker'") from None
-        self.workers = sum(self.client.nthreads().values())
+        with ExitStack() as exit_stack:
+            self._client = exit_stack.enter_context(dask_client(address, self.workers, self.scratch))
+            workers = self.worker_threads()
+            # Each worker shows at once that it has this wne and sees the folder. Later ones are checked by their tasks.
+            self.run_on(os.stat, dict.fromkeys(workers, self.scratch))
+            self._connection = exit_stack.pop_all()
+        self.workers = max(self.workers, sum(workers.values()))
+
+    def worker_threads(self, bytes_each: int = 0) -> dict[str, int]:
+        """The address of each worker, and its number of threads. If there is none yet, this waits for the first.
+
+        Local workers share the memory budget, so only as many are listed as can take ``bytes_each`` beside the driver.
+        """
+        with self._faults_explained():
+            while not (workers := self._client.nthreads()):
+                self._submit(os.stat, self.scratch, ()).result()  # a waiting task makes an adaptive cluster grow
+        if self.address == LOCAL and bytes_each:
+            room = max(1, self.memory // bytes_each - 1)
+            return dict(list(workers.items())[:room])
+        return workers
 
     def map(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker
-
-        try:
+        with self._faults_explained():
             yield from super().map(task, items, *shared)
-        except (FileNotFoundError, ModuleNotFoundError) as error:
-            remedy = "install wne on every worker, and share the work folder under one path"
-            raise WneError(f"--cluster {self.address}: a worker reports '{error}'; {remedy}") from None
-        except (KilledWorker, CancelledError):
-            remedy = "check the scheduler and the workers' memory, and run again"
-            raise WneError(f"--cluster {self.address}: a task was lost for good; {remedy}") from None
+
+    def run_on(self, task: Callable[..., T], items: Mapping[str, Any], *shared: Any) -> list[T]:
+        """Run ``task(item, *shared)`` on the worker whose address is the item's key, or on any if that one is gone."""
+        shared = self.in_files(shared)
+        references = self._references(shared)
+        with self._faults_explained():
+            running = [self._submit(task, item, references, worker) for worker, item in items.items()]
+            return [call.result() for call in running]
+
+    def in_files(self, value: T) -> T:
+        """``value`` with the large arrays in its tuples copied to scratch files, which last as long as the result."""
+
+        def in_file(leaf: Any) -> Any:
+            if not _is_large_array(leaf) or reference_to(leaf, flush=False):
+                return leaf
+            copy = self.mapped(leaf.shape, leaf.dtype)
+            copy[...] = leaf
+            copy.flags.writeable = leaf.flags.writeable  # or Numba would compile its kernels a second time
+            return copy
+
+        return map_leaves(in_file, value)
 
     def zeros(self, shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-        return self.mapped(shape, dtype) if np.prod(shape) > _SENT_BYTES else np.zeros(shape, dtype)
+        """A large array starts out in a file, which saves copying it there for the workers."""
+        if np.prod(shape) > _SENT_BYTES:
+            return self.mapped(shape, dtype)
+        return np.zeros(shape, dtype)
 
     def close(self) -> None:
-        self.client.close()
+        super().close()
+        self._connection.close()
 
     def _submitter(self, task: Callable[..., Any], shared: tuple[Any, ...]) -> Callable[[Any], Any]:
-        files: list[np.ndarray] = []
-        flush = self.address != "local"
+        shared = self.in_files(shared)
+        references = self._references(shared)
 
-        def refer(value: Any) -> Any:
-            if not isinstance(value, np.ndarray) or value.nbytes <= _SENT_BYTES:
-                return value
-            if not (reference := Mapped.of(value, flush=flush)):
-                files.append(self.mapped(value.shape, value.dtype))
-                files[-1][...] = value
-                files[-1].flags.writeable = value.flags.writeable
-                reference = Mapped.of(files[-1], flush=flush)
-            return reference
+        def submit(item: Any, _files: object = shared) -> _RunningTask:  # the default keeps the scratch files alive
+            return self._submit(task, item, references)
 
-        references = _each(refer, shared)
-        # The default argument keeps the scratch files alive for as long as tasks may read them.
-        return lambda item, _=files: self.client.submit(_Task(task, item, references), pure=False)  # type: ignore[misc]
+        return submit
+
+    def _references(self, shared: tuple[Any, ...]) -> tuple[Any, ...]:
+        """``shared``, whose large arrays are in files, with a ``Mapped`` in place of each."""
+        flush = self.address != LOCAL
+        return map_leaves(lambda leaf: reference_to(leaf, flush=flush) if _is_large_array(leaf) else leaf, shared)
+
+    def _submit(
+        self, task: Callable[..., Any], item: Any, references: tuple[Any, ...], worker: str | None = None
+    ) -> "_RunningTask":
+        executor = self._client.get_executor(pure=False, workers=worker, allow_other_workers=worker is not None)
+        return _RunningTask(executor.submit(remote_call(task, item, references)), self._wait_for)
+
+    def _wait_for(self, future: Future[Any]) -> None:
+        """Wait until a task is done. Dask itself would wait for ever for a worker to come."""
+        last_seen = time.monotonic()
+        while wait([future], _POLL_SECONDS).not_done:
+            if self._client.nthreads():
+                last_seen = time.monotonic()
+            elif time.monotonic() - last_seen > WORKER_SECONDS:
+                raise self._fault(
+                    f"the scheduler has had no worker for {WORKER_SECONDS} seconds",
+                    "start some with 'dask worker', or see in their logs why they stopped, and run again",
+                )
+
+    @contextmanager
+    def _faults_explained(self) -> Iterator[None]:
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
+
+        try:
+            yield
+        except ImportError as error:
+            raise self._fault(str(error), "install the same wne on every machine, and restart the workers") from None
+        except (FileNotFoundError, PermissionError) as error:
+            cause = f"a worker cannot use {error.filename} ({error.strerror})"
+            raise self._fault(cause, "share the work folder under one path, for reading and writing") from None
+        except KilledWorker:
+            raise self._fault("a task killed one worker after another", "give them more memory") from None
+        except (CancelledError, ClosedClientError, CommClosedError):
+            raise self._fault("the scheduler dropped the job", "check that it is up, and run again") from None
+
+    def _fault(self, cause: str, remedy: str) -> WneError:
+        return WneError(f"--cluster {self.address}: {cause}; {remedy}")
 
 
-class _Task:
-    """One call, opaque to Dask, which would otherwise search tuples for its own keys."""
+class _RunningTask(NamedTuple):
+    """As much of a future as ``Pool.map`` uses, with a ``result`` that does not wait for ever."""
 
-    def __init__(self, task: Callable[..., Any], item: Any, shared: tuple[Any, ...]) -> None:
-        self.task, self.item, self.shared = task, item, shared
+    future: Future[Any]
+    wait_for: Callable[[Future[Any]], None]
 
-    def __call__(self) -> Any:
-        return self.task(self.item, *_each(lambda v: v.open() if isinstance(v, Mapped) else v, self.shared))
+    def done(self) -> bool:
+        return self.future.done()
+
+    def cancel(self) -> None:
+        self.future.cancel()
+
+    def result(self) -> Any:
+        self.wait_for(self.future)
+        return self.future.result()
 
 
-def _each(function: Callable[[Any], Any], value: Any) -> Any:
-    """Apply ``function`` to the leaves of nested tuples."""
-    if not isinstance(value, tuple):
-        return function(value)
-    parts = [_each(function, part) for part in value]
-    return type(value)(*parts) if hasattr(value, "_fields") else tuple(parts)
+def _is_large_array(value: Any) -> bool:
+    return isinstance(value, np.ndarray) and value.nbytes > _SENT_BYTES

@@ -3,7 +3,7 @@
 import itertools
 import time
 from collections.abc import Callable, Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol, cast
 
 import numpy as np
 import polars as pl
@@ -17,6 +17,9 @@ from wne_core.vectors.sampling import Ranking
 from wne_core.vectors.settings import Settings
 from wne_core.vectors.sgns import Loss
 from wne_core.vectors.steps import Corpus, Schedule, train_step, weight_shape
+
+if TYPE_CHECKING:
+    from wne_core.runtime.cluster import Cluster
 
 # A checkpoint waits until training has run this many times as long as writing it takes, so it costs 3% at most.
 _PATIENCE = 30
@@ -75,7 +78,7 @@ def _engine_for(schedule: Schedule, corpus: Corpus, shape: tuple[int, int], pool
     if pool.distributed:
         from wne_core.vectors.distributed import ClusterEngine
 
-        return ClusterEngine(schedule, corpus, shape, pool)
+        return ClusterEngine(schedule, corpus, shape, cast("Cluster", pool))
     return ThreadEngine(schedule, corpus, shape, pool)
 
 
