@@ -82,3 +82,11 @@ def test_stored_words_are_found_though_a_later_normaliser_would_fold_them():
     assert old.rows(pl.Series([spelt, "ก", "ข"]), spelt_by=Normaliser(fold=True)).tolist() == [1, 0, -1]
     new = made_up(["ก", spelt], np.eye(2), normaliser=Normaliser(fold=True))
     assert new.rows(pl.Series([typed]), spelt_by=Normaliser(fold=False)).tolist() == [1]
+
+
+def test_numbers_and_words_with_a_particle_are_not_listed_beside_words():
+    words = ["と", "人", "猫", "猫と", "犬と", "1719", "犬", "猫人", "!!!", "650"]
+    model = made_up(words, [[-1, 0], [-1, 0.1], *([1, k / 10] for k in range(8))])
+    assert [word for word, _ in model.similar(["猫"], top=2)] == ["犬", "猫人"]
+    assert [word for word, _ in model.similar(["猫"], top=3, fragments=True)] == ["猫と", "犬と", "1719"]
+    assert model.similar(["650"], top=1)[0][0] == "!!!"

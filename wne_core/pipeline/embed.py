@@ -23,9 +23,10 @@ from wne_core.pipeline.options import Between, checked_options
 from wne_core.runtime.resources import require_disk, require_memory
 from wne_core.text.normaliser import Normaliser
 from wne_core.text.pieces import slices
-from wne_core.vectors.composition import composed, find_parts
+from wne_core.vectors.composition import MEMBER_EWF, composed
 from wne_core.vectors.counting import count_contexts
 from wne_core.vectors.fusion import fused, trained_dim, whitened
+from wne_core.vectors.parts import find_parts
 from wne_core.vectors.sampling import Ranking, rank_words
 from wne_core.vectors.settings import Settings, default_epochs, default_rate
 from wne_core.vectors.steps import corpus_for, weight_shape
@@ -124,9 +125,8 @@ def embed(
 
         blocks: Iterable[np.ndarray] = (vectors[part] for part in slices(len(vectors), _ROWS_PER_WRITE))
         if compose:
-            may_be_part = (ranking.ranks < ranking.contexts) | (vocabulary.length == 1)
-            parts = find_parts(vocab["word"], vocabulary, chain, may_be_part, job.pool)
-            blocks = composed(vectors, parts, ewf, job.pool)
+            parts = find_parts(vocab["word"], (ewf > MEMBER_EWF) | (vocabulary.length == 1), job.pool)
+            blocks = composed(vectors, parts, ewf, vocab["count"].to_numpy(), job.pool)
         if warm_start:
             blocks = list(blocks)  # they are views of the vectors, all of which must be done before any is rotated
             cosine = warm_start.align(vectors, vocab["count"].to_numpy())

@@ -1,6 +1,7 @@
 """Nearest neighbours by cosine, and which of them a reader would call words."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,15 @@ _LEAST_SHARE = 0.25
 _LEAST_EWF = 8
 # One that overlaps the query must be a word in this share, since it has the query's contexts whatever it is.
 _OVERLAPPING_SHARE = 0.7
+# Particles and endings, such as って and 랑, are short words among the commonest. Those of Han characters are left out,
+# as they make new words: 外星人 is not 外星.
+_PARTICLES_AMONG = 400
+_LONGEST_PARTICLE = 3
+_PARTICLE = rf"^[\p{{L}}\p{{M}}--\p{{Han}}\p{{Latin}}\p{{Katakana}}]{{1,{_LONGEST_PARTICLE}}}$"
+_NUMBER_OR_PUNCTUATION = re.compile(r"[\d!-/:-@\[-`{-~…、。！？，．・～]+")
 _COSINES_AT_ONCE = 2**23
 # This many candidates beyond twice the number asked for nearly always leave enough when the fragments are gone.
-_SPARE_CANDIDATES = 10
+_SPARE_CANDIDATES = 12
 
 
 def word_shares(labels: pl.DataFrame) -> np.ndarray:
@@ -65,6 +72,8 @@ class NeighbourIndex:
             vectors = vectors[rows]
             shares = shares[rows]
         self._words = labels["word"].to_list()
+        commonest = labels["word"].head(_PARTICLES_AMONG)
+        self._particles = set(commonest.filter(commonest.str.contains(_PARTICLE)))
         self._shares = shares.tolist()
         self._vectors = vectors
         self._lengths = row_lengths(vectors)
@@ -89,11 +98,23 @@ class NeighbourIndex:
 
     def _listed(self, rows: np.ndarray, cosines: np.ndarray, asked: Sequence[str], top: int) -> list[tuple[str, float]]:
         """The first ``top`` of ``rows`` that are fit to list."""
+        words = [self._words[row] for row in rows.tolist()]
+        nearby = {*asked, *words}
+        asks_for_words = not any(map(_NUMBER_OR_PUNCTUATION.fullmatch, asked))
         found: list[tuple[str, float]] = []
-        for row, cosine in zip(rows.tolist(), cosines[rows].tolist(), strict=True):
+        for word, row in zip(words, rows.tolist(), strict=True):
             if len(found) == top:
                 break
-            word = self._words[row]
-            if word not in asked and (self._fragments or not is_fragment(word, self._shares[row], asked)):
-                found.append((word, cosine))
+            is_clutter = not self._fragments and (
+                is_fragment(word, self._shares[row], asked)
+                or self._adds_a_particle(word, nearby)
+                or (asks_for_words and _NUMBER_OR_PUNCTUATION.fullmatch(word) is not None)
+            )
+            if word not in asked and not is_clutter:
+                found.append((word, float(cosines[row])))
         return found
+
+    def _adds_a_particle(self, word: str, stems: Container[str]) -> bool:
+        """Whether ``word`` is one of the ``stems`` and a particle, as 犬と is beside 犬."""
+        lengths = range(1, _LONGEST_PARTICLE + 1)
+        return any(word[:-length] in stems and word[-length:] in self._particles for length in lengths)

@@ -1,105 +1,100 @@
-"""The last step: each word's vector takes in those of its parts.
+"""The last step: each word's vector takes in those of its parts, and a rare word takes more than a frequent one.
 
-A part is a vocabulary word of one to three characters inside a longer word, and its family is the words that contain
-it. With v the unit vectors, t the trust in a word, and n(p) = 7 + the sum of t over the family of p:
+A part's family is the words that contain it and have an ewf above 1. With v the unit vectors and t the trust in a word:
 
-    family(p)    = sum of t(w) v(w) over the family, / n(p)
-    coherence(p) = family(p) . v(p) + 0.3 * 7 / n(p), and at least 0.02
-    weight(p)    = coherence(p) / n(p) ** 0.3
-    finished(w)  = v(w) + mix(w) * the weighted mean of 0.8 v(p) + 1.2 family(p) over the parts of w
-    mix(w)       = 0.65 * 120 / (120 + ewf(w))
+    size(p)     = the sum of t(w) over the family of p
+    brought(p)  = 0.9 v(p) + the sum of t(w) v(w) over the family, / (size(p) + 7)
+    weight(p)   = sqrt(length of p) / (1 + size(p) / (0.003 * the sum of t over all words with an ewf above 1))
+    finished(w) = v(w) + mix(w) * the weighted mean of brought(p) over the parts of w
 
-So a rare word takes more from its parts than a frequent one. 济 says little about 经济, as the words that contain it
-are not like it, and ン little about any word, as it is in so many. The constants were chosen on half of the words of
-the synonym and similarity sets in docs/vectors.md.
+v(p) is zero for a part that is not a word itself, and such a part needs a family of two. The weight is low for a part
+such as ン, which is in so many words that it says little about any. ``mix`` has the last formula.
+
+The constants were chosen on half of the words of the synonym and similarity sets in docs/vectors.md. More of the parts
+finds more of the synonyms that share a character, and crowds out those that share none.
 """
 
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 
-from wne_core.ngrams.lattice import arcs_of
-from wne_core.ngrams.matching import Dictionary, longest_words
 from wne_core.runtime.pool import Pool
-from wne_core.text.codepoints import LINE_END, encode
 from wne_core.text.pieces import slices
 from wne_core.vectors.algebra import unit_rows
 from wne_core.vectors.fusion import trust
-from wne_core.vectors.sparse import SparseRows, sparse_rows, stacked
+from wne_core.vectors.parts import NO_WORD, Parts
+from wne_core.vectors.sparse import SparseRows, sparse_rows
 
-_LONGEST_PART = 3
-_PART_SHARE = 0.8
-_FAMILY_SHARE = 1.2
-# A family counts as if it had this much more trust, in members at zero with this coherence. It steadies small ones.
-_FAMILY_PRIOR = 7
-_PRIOR_COHERENCE = 0.3
-_LEAST_COHERENCE = 0.02
-_SIZE_POWER = 0.3
-# More of the parts finds more synonyms that share a character, and crowds out those that share none.
-_MOST_MIX = 0.65
-_HALF_MIX_EWF = 120
+MEMBER_EWF = 1
+_WORD_EWF = 2  # below this, a part's own vector is too noisy to pass on, unless it is a single character's
+_WORD_SHARE = 0.9
+_FAMILY_PRIOR = 7  # a small family is drawn towards zero, as if it had this much more trust in members there
+_COMMON_PART = 0.003
+
+_LEAST_MIX = 0.28
+_RARE_MIX = 0.29
+_RARE_EWF = 150
+_TAIL_MIX = 2
+_TAIL_RANK = 55_000
+_TAIL_EWFS = (2, 10)
+_TAIL_STEEPNESS = 4
+
 _ROWS_PER_TASK = 2**12
 
 
-def find_parts(
-    words: pl.Series, vocabulary: Dictionary, chain: np.ndarray, may_be_part: np.ndarray, pool: Pool
-) -> SparseRows:
-    """A square matrix with a 1 for each occurrence of a part, in the row of the word that holds it."""
+def mix(ewf: np.ndarray, count: np.ndarray) -> np.ndarray:
+    """How much each word takes from its parts: 0.28 + 0.29 * 150 / (150 + ewf) + 2 / (1 + (e / tail) ** 4).
 
-    def block_parts(block: slice) -> SparseRows:
-        spelt = encode(words[block])
-        arcs = arcs_of(longest_words(vocabulary, spelt, _LONGEST_PART), chain)
-        holder = np.cumsum(spelt == LINE_END, dtype=np.int32)[arcs.start]
-        is_part = (arcs.word != holder + block.start) & may_be_part[arcs.word]
-        ones = np.ones(np.count_nonzero(is_part), np.float32)
-        return sparse_rows(holder[is_part], arcs.word[is_part], ones, len(words[block]))
+    The last term is for words that were seen too seldom for their own vectors to be more than noise. Their evidence e
+    is the geometric mean of their count and their ewf plus a half. ``tail`` is the ewf of the 55,000th word, kept
+    from 2 to 10: where more words compete, a word needs more occurrences to find its place among them.
+    """
+    tail_rank = min(_TAIL_RANK, len(ewf))
+    tail = np.clip(np.partition(ewf, -tail_rank)[-tail_rank], *_TAIL_EWFS)
+    evidence = np.sqrt((ewf + 0.5) * count)
+    for_rare = _RARE_MIX * _RARE_EWF / (_RARE_EWF + ewf)
+    for_tail = _TAIL_MIX / (1 + (evidence / tail) ** _TAIL_STEEPNESS)
+    return _LEAST_MIX + for_rare + for_tail
 
-    return stacked(pool.locally(block_parts, slices(len(words), 4 * _ROWS_PER_TASK)))
 
-
-def composed(vectors: np.ndarray, parts: SparseRows, ewf: np.ndarray, pool: Pool) -> Iterator[np.ndarray]:
+def composed(vectors: np.ndarray, parts: Parts, ewf: np.ndarray, count: np.ndarray, pool: Pool) -> Iterator[np.ndarray]:
     """Finish the unit ``vectors`` in place, as unit rows. Each block is yielded when it is done, to be written."""
-    is_part = np.zeros(len(vectors), np.bool_)
-    is_part[parts.columns] = True
-    part_rows = np.flatnonzero(is_part)
-    part_numbers = np.cumsum(is_part, dtype=np.int32) - 1
-    parts = parts._replace(columns=part_numbers[parts.columns])
-    brought, weights = _what_parts_bring(vectors, parts, part_rows, ewf, pool)
-
-    def mix(block: slice) -> np.ndarray:
-        own = parts.rows(block)
-        holder = own.row_numbers()
-        own_weights = weights[own.columns]
-        mix = _MOST_MIX * _HALF_MIX_EWF / (_HALF_MIX_EWF + ewf[block])
-        shares = mix[holder] * own_weights / np.bincount(holder, own_weights)[holder]
-        from_parts = own._replace(values=shares.astype(np.float32)).times(brought)
-        vectors[block] = unit_rows(vectors[block] + from_parts)
-        return vectors[block]
-
-    mixing = [pool.start(mix, block) for block in slices(len(vectors), _ROWS_PER_TASK)]
-    return (block.result() for block in mixing)
-
-
-def _what_parts_bring(
-    vectors: np.ndarray, parts: SparseRows, part_rows: np.ndarray, ewf: np.ndarray, pool: Pool
-) -> tuple[np.ndarray, np.ndarray]:
-    """For each part, 0.8 v(p) + 1.2 family(p) and weight(p). A word that was seen once joins no family."""
-    holder = parts.row_numbers()
-    is_member = (ewf > 1)[holder]
-    members = holder[is_member]
-    families = sparse_rows(parts.columns[is_member], members, trust(ewf)[members], len(part_rows))
-    brought = np.empty((len(part_rows), vectors.shape[1]), np.float32)
-    weights = np.empty(len(part_rows))
+    families = _families(parts, ewf)
+    is_word = (parts.word != NO_WORD) & ((ewf[parts.word] >= _WORD_EWF) | (parts.length == 1))
+    is_used = is_word | (np.diff(families.starts) > 1)
+    sizes = np.bincount(families.row_numbers(), families.values, families.height)
+    common_size = _COMMON_PART * trust(ewf)[ewf > MEMBER_EWF].sum() + 1e-9
+    weights = is_used * np.sqrt(parts.length) / (1 + sizes / common_size)
+    # Most parts are unused, so only the others get a row of ``brought``. An unused one has no weight, and any row.
+    rows_before = np.cumsum(is_used, dtype=np.int32) - is_used
+    brought = np.zeros((np.count_nonzero(is_used) + 1, vectors.shape[1]), np.float32)
 
     def gather(block: slice) -> None:
-        own = families.rows(block)
-        size = _FAMILY_PRIOR + np.bincount(own.row_numbers(), own.values, own.height)
-        family = own.times(vectors) / size.astype(np.float32)[:, None]
-        part = vectors[part_rows[block]]
-        brought[block] = _PART_SHARE * part + _FAMILY_SHARE * family
-        coherence = np.einsum("ij,ij->i", family, part) + _PRIOR_COHERENCE * _FAMILY_PRIOR / size
-        weights[block] = coherence.clip(_LEAST_COHERENCE) / size**_SIZE_POWER
+        used = np.flatnonzero(is_used[block]) + block.start
+        family = families.rows(block).times(vectors)[is_used[block]]
+        family /= (sizes[used, None] + _FAMILY_PRIOR).astype(np.float32)
+        as_word = vectors[parts.word[used]] * (_WORD_SHARE * is_word[used, None]).astype(np.float32)
+        brought[rows_before[used]] = family + as_word
 
-    pool.locally(gather, slices(len(part_rows), _ROWS_PER_TASK // 4))
-    return brought, weights
+    pool.locally(gather, slices(families.height, _ROWS_PER_TASK))
+    mixes = mix(ewf, count)
+
+    def finish(block: slice) -> np.ndarray:
+        own = parts.of_words.rows(block)
+        holders = own.row_numbers()
+        own_weights = weights[own.columns]
+        scales = mixes[block] / (np.bincount(holders, own_weights, own.height) + 1e-30)
+        shares = SparseRows(own.starts, rows_before[own.columns], (own_weights * scales[holders]).astype(np.float32))
+        vectors[block] = unit_rows(vectors[block] + shares.times(brought))
+        return vectors[block]
+
+    finishing = [pool.start(finish, block) for block in slices(len(vectors), _ROWS_PER_TASK)]
+    return (block.result() for block in finishing)
+
+
+def _families(parts: Parts, ewf: np.ndarray) -> SparseRows:
+    """A row for each part, with the trust in each of its members."""
+    holders = parts.of_words.row_numbers()
+    is_member = (ewf > MEMBER_EWF)[holders]
+    members = holders[is_member]
+    return sparse_rows(parts.of_words.columns[is_member], members, trust(ewf)[members], len(parts.length))

@@ -5,9 +5,9 @@ that can stand in each other's place. The sum of the two finds more synonyms tha
 
 1. T is the trained vector plus a share of the word's wide output vector, centred and slightly whitened.
 2. With A the matrix of positive PMI for one side, each context gets the vector A'T, the sum of the words that it goes
-   with. A word's view of that side is the sum of its contexts' vectors, A A'T, whitened and centred. This is one step
-   of subspace iteration towards the SVD of A. Begun from T it scores higher than the SVD, for a third of the work.
-3. T and the two views stand side by side, and their leading principal components are kept.
+   with. A word's view of that side is the sum of its contexts' vectors, A A'T, whitened. This is one step
+   of subspace iteration towards the SVD of A. Begun from T it scores higher than the SVD, for less work.
+3. T and the two views stand side by side and are centred, and their leading principal components are kept.
 
 Every mean and every axis is fitted on the best words, whose vectors are the least noisy. The constants were chosen on
 half of the words of the synonym and similarity sets in docs/vectors.md.
@@ -36,7 +36,7 @@ _VIEW_WHITENING = 0.95
 # Axes with less than this share of the mean variance are noise, and are not magnified further.
 _LEAST_VARIANCE = 0.05
 # The length of the two views together, beside a T of length 1. More finds more synonyms, and fewer related words.
-_VIEWS_LENGTH = 0.8
+_VIEWS_LENGTH = 0.72
 # A word's weight in a mean is the root of its ewf, up to that of this one; a word that was seen once has next to none.
 _TRUSTED_EWF = 50
 _ROWS_PER_TASK = 2**12
@@ -64,7 +64,7 @@ def trust(ewf: np.ndarray) -> np.ndarray:
 
 
 def whitened(trained: np.ndarray, wide_outputs: np.ndarray | None, ewf: np.ndarray, pool: Pool) -> np.ndarray:
-    """T, as unit rows. All three arrays are in the order of the ranking, and the first is the shortest but one."""
+    """T, as unit rows. The arrays are in the order of the ranking, and only contexts have ``wide_outputs``."""
     vectors = np.empty(trained.shape, np.float32)
 
     def add_outputs(part: slice) -> None:

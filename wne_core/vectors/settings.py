@@ -25,9 +25,13 @@ class Settings(NamedTuple):
 
 
 def default_epochs(characters: int) -> int:
-    """5 for 18 million characters (50 MB). A smaller corpus needs more passes before its scores level off."""
-    epochs = 5 * (1.8e7 / characters) ** 0.3
-    return int(np.clip(round(epochs), 2, 20))
+    """5 for 18 million characters (50 MB), and 10 for 5 MB, where 6 find a tenth fewer synonyms.
+
+    Only a corpus so small that they cost nothing gets more than 10.
+    """
+    epochs = round(5 * (1.8e7 / characters) ** 0.3)
+    most = np.clip(2e6 // characters, 10, 20)
+    return int(np.clip(epochs, 2, most))
 
 
 def default_rate(characters: int) -> float:
