@@ -9,6 +9,7 @@ import polars as pl
 import pytest
 from helpers import (
     POSTS,
+    ROOT,
     SAMPLES,
     SMALL,
     codes,
@@ -223,6 +224,13 @@ def test_continuing_keeps_old_words_close_and_places_new_ones(trained, tmp_path)
     assert cosine("continued", (words, words)) > 0.95 > 0.8 > cosine("fresh", (words, words))
     assert cosine("continued", (["火锅"], ["囧槑"])) > 0.5
     assert "24 dimensions" in refused(tmp_path / "fresh", "embed", "--dim", 8, "--init-from", trained)
+
+
+def test_a_folder_of_format_1_can_be_continued(work):
+    stored = ROOT / "tests" / "stored" / "format-1"
+    wne(work, "embed", "--epochs", 3, "--init-from", stored)
+    old, new = wne_core.load(stored), wne_core.load(work)
+    assert np.mean([old[word] @ new[word] for word in old.words[:100] if word in new]) > 0.8
 
 
 def test_kept_words_are_in_the_vocabulary_and_are_trained(work):
