@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 from pathlib import Path
+from typing import get_args
 
 import polars as pl
 import pytest
@@ -13,7 +14,9 @@ from helpers import POSTS, ROOT, SAMPLES, STAGES, WNE, column, pipeline, refused
 
 import wne_core
 from wne_core.page import review
+from wne_core.page.commands import TOKENIZERS
 from wne_core.page.corpus import language_of
+from wne_core.pipeline.export import VECTOR_FORMATS, Format
 
 KNOWN = SAMPLES / "known.txt"
 MARKUP = "</script><img/src=x/onerror=alert(1)>"
@@ -59,7 +62,7 @@ def page(browser):
 
 @pytest.fixture(scope="module")
 def full_report(trained, tmp_path_factory):
-    """With every part, and with the commoner half of the sample's dictionary, so that the list has several pages."""
+    """With every part, and with so small a dictionary that the list has several pages."""
     folder = tmp_path_factory.mktemp("report")
     work = shutil.copytree(trained, folder / "work")
     wne(work, "evaluate", "--categories", SAMPLES / "categories.tsv")
@@ -144,8 +147,14 @@ def test_a_review_reaches_the_tokenizer_and_the_next_report(page, words_only, tm
     assert {"打工人", "火锅"} <= set(column(work / "known.tsv"))
     assert "打工人" not in [entry["word"] for entry in data_of(work / "report.html")["words"]]
     page.reload()
+    assert "--known" not in page.text_content("[data-tokenizer]")  # the folder now keeps the dictionary
     decide(page, "Accept", "螺蛳粉")
     assert column(download(page, tmp_path)) == ["螺蛳粉", "打工人"]
+
+
+def test_every_tokenizer_on_the_page_is_a_format_of_export():
+    formats = {tokenizer.options.split()[1] for tokenizer in TOKENIZERS}
+    assert formats == set(get_args(Format)) - {*VECTOR_FORMATS, "synonyms"}
 
 
 def test_findings_come_first_and_each_diagnostic_says_how_to_read_it(page, full_report):
@@ -186,10 +195,9 @@ def test_the_keyboard_decides_moves_and_undoes(page, full_report):
 def test_the_list_is_filtered_and_sorted(page, words_only, monkeypatch):
     words = ["火锅", "Wi-Fi", "乒乓球", "奶茶"]
     kinds = ["word", "latin", "word", "word"]
-    list_instead(monkeypatch, words, kind=kinds, count=[5, 7, 6, 9], variant_of=[None, "WiFi", None, None])
+    list_instead(monkeypatch, words, kind=kinds, count=[5, 7, 6, 9])
     page.goto(wne_core.report(words_only).as_uri())
     assert listed(page) == words
-    assert page.locator(".variant:visible").all_inner_texts() == ["may be a spelling of WiFi"]
     page.select_option("#order", "count")
     assert listed(page) == ["奶茶", "Wi-Fi", "乒乓球", "火锅"]
     page.fill("#filter", "ｗｉ")
@@ -208,6 +216,14 @@ def test_the_list_is_filtered_and_sorted(page, words_only, monkeypatch):
     assert listed(page) == ["火锅", "乒乓球"]
     page.click("#undo")
     assert page.inner_text("#tally") == "0 accepted, 1 rejected, 3 to go"
+
+
+def test_a_misspelling_names_its_known_word(page, work, monkeypatch):
+    list_instead(monkeypatch, ["奶茶", "伙锅"])
+    monkeypatch.setattr(review, "standard_spellings", lambda *_: pl.Series([None, "火锅"]))
+    page.goto(wne_core.report(work, known=KNOWN).as_uri())
+    assert page.locator(".row:has(.variant:visible) h3").all_inner_texts() == ["伙锅"]
+    assert page.inner_text(".variant:visible") == "may be a spelling of 火锅"
 
 
 def test_choices_stay_with_their_folder(page, words_only, tmp_path, monkeypatch):
@@ -261,6 +277,11 @@ def test_any_text_stays_text_in_the_page_and_in_the_download(page, tmp_path, mon
     assert column(accepted) == ODD_WORDS
     wne(work, "train-boundary", "--known", accepted)
     assert column(work / "known.tsv") == ODD_WORDS
+    wne(work, "score-ewf", "--keep", accepted)
+    pipeline(None, work, start="build-lattice")
+    wne(work, "export", "--words", accepted, "--output", tmp_path / "vectors.txt")
+    exported = [line.split(" ")[0] for line in (tmp_path / "vectors.txt").read_text().splitlines()[1:]]
+    assert sorted(exported) == sorted(ODD_WORDS)
 
 
 def test_the_map_has_clusters_and_marks_the_new_words(page, full_report):
@@ -307,6 +328,12 @@ def test_a_stored_folder_of_format_1_can_be_reviewed(page, tmp_path):
     work = shutil.copytree(ROOT / "tests" / "stored" / "format-1", tmp_path / "work")
     page.goto(wne_core.report(work).as_uri())
     assert listed(page) and page.is_visible("#map") and page.locator(".fault:visible").count() == 0
+
+
+def test_a_dictionary_that_lacks_nothing_leaves_nothing_to_review(page, work):
+    page.goto(wne_core.report(work, known=work / "vocab.tsv").as_uri())
+    assert "no word that your dictionary lacks" in page.inner_text(".lead")
+    assert page.locator("#review").count() == 0 and page.is_visible("#map")
 
 
 def test_a_stale_file_costs_only_its_own_part(work, tmp_path):

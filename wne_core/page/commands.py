@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,12 +20,12 @@ DOWNLOAD_NAME = "accepted.tsv"
 class Dictionary(NamedTuple):
     """The known ``words``, if any. ``files`` is empty if they are the folder's own, or were given in memory.
 
-    ``options`` say how to read the files, as in ["--known-encoding", "euc-jp"].
+    ``options`` say how to read the files, as in {"known_encoding": "euc-jp"}.
     """
 
     words: pl.Series | None
-    files: Sequence[Path] = ()
-    options: Sequence[str] = ()
+    files: Sequence[Path]
+    options: Mapping[str, str]
 
 
 class Tokenizer(NamedTuple):
@@ -88,7 +88,8 @@ def next_commands(folder: Folder, dictionary: Dictionary, language: str) -> Next
 def _export(folder: Folder, dictionary: Dictionary, tokenizer: Tokenizer) -> Command:
     command = ["wne", "export", *tokenizer.options.split(), "--words", DOWNLOAD_NAME, "--output", tokenizer.output]
     command += _known_options(dictionary.files)
-    command += map(shlex.quote, dictionary.options)
+    for name, value in dictionary.options.items():
+        command += [f"--{name.replace('_', '-')}", shlex.quote(value)]
     for role in ("text", "boundary", "vocab"):
         if role in folder.files:
             command += [f"--{role}", _quoted(folder.path(role))]
@@ -97,33 +98,31 @@ def _export(folder: Folder, dictionary: Dictionary, tokenizer: Tokenizer) -> Com
 
 def _retrain(folder: Folder, dictionary: Dictionary) -> Command:
     """``--known`` replaces the folder's dictionary, so the command names that beside the accepted words."""
-    kept = folder.path("known")
-    first: Command = []
-    if dictionary.options:
-        # These options would apply to the download too. So the folder first takes the dictionary in, as UTF-8.
-        options = [*_known_options(dictionary.files), *map(shlex.quote, dictionary.options)]
-        first = ["wne", "train-boundary", *options, "-w", _quoted(folder.workdir), "&&"]
-        files = [kept]
-    elif dictionary.files:
-        files = list(dictionary.files)
-    else:
-        files = [kept] if folder.has("known") else []
-    return first + _run_all(folder, "train-boundary", [*_known_options(files), "--known", DOWNLOAD_NAME])
+    files = dictionary.files
+    if not files and folder.has("known"):
+        files = [folder.path("known")]
+    # "euc-jp," has a part for each list. The last, empty one leaves the download at the default.
+    options = {}
+    for name, value in dictionary.options.items():
+        parts = value.split(",") if "," in value else [value] * len(files)
+        options[name] = ",".join([*parts, ""])
+    return _run_all(folder, "train-boundary", [*_known_options(files), "--known", DOWNLOAD_NAME], options)
 
 
 def _remaining_stages(folder: Folder, dictionary: Dictionary) -> Command:
     """From the stage after the last one that has run."""
-    roles = ["text", "words", "boundary", "vocab", "lattice", "vectors"]
-    done = [place for place, role in enumerate(roles) if folder.has(role)]
     if not folder.has("text") or folder.has("vectors"):
         return []
-    stage = ROLES[roles[done[-1] + 1]].command
-    return _run_all(folder, stage, [] if dictionary.options else _known_options(dictionary.files))
+    roles = ["text", "words", "boundary", "vocab", "lattice", "vectors"]
+    last_done = max(place for place, role in enumerate(roles) if folder.has(role))
+    stage = ROLES[roles[last_done + 1]].command
+    return _run_all(folder, stage, _known_options(dictionary.files), dictionary.options)
 
 
-def _run_all(folder: Folder, stage: str, options: Command) -> Command:
-    """The - stands for the corpus, which only the first stage reads."""
-    return ["run_all.sh", "--from", stage, *options, "-", _quoted(folder.workdir)]
+def _run_all(folder: Folder, stage: str, known: Command, options: Mapping[str, str]) -> Command:
+    """``options`` reach the stages as variables. The - stands for the corpus, which only the first stage reads."""
+    variables = [f"WNE_{name.upper()}={shlex.quote(value)}" for name, value in options.items()]
+    return [*variables, "run_all.sh", "--from", stage, *known, "-", _quoted(folder.workdir)]
 
 
 def _known_options(files: Sequence[Path]) -> Command:

@@ -66,6 +66,8 @@ def render(folder: Folder, pool: Pool, dictionary: Dictionary, top: int) -> Page
     if not parts.shown and not parts.faults:
         raise WneError(f"{folder.workdir}: holds nothing to report; run 'wne count CORPUS' first")
 
+    if review and vectors is not None:
+        review = review.with_variants(vectors, dictionary.words)
     new_words = review.words["word"] if review else pl.Series("word", [], pl.String)
     word_map = None
     neighbours: dict[str, list[str]] = {}

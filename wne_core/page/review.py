@@ -7,6 +7,7 @@ import polars as pl
 from wne_core.runtime.pool import Pool
 from wne_core.use.concordance import occurrences_of
 from wne_core.use.discovery import new_words
+from wne_core.use.variants.finding import standard_spellings, variant_pairs
 from wne_core.use.word_vectors import WordVectors
 from wne_core.workspace.folder import Folder
 
@@ -15,7 +16,7 @@ _EXAMPLES = 4
 # Characters on each side of a word. Thai needs this many for a few words; the page clips what does not fit.
 _CONTEXT = 28
 _NEIGHBOURS = 6
-_WORDS_SHOWN_OF_A_KIND = 16
+_WORDS_SHOWN_OF_A_KIND = 12
 
 
 class Kind(NamedTuple):
@@ -27,7 +28,7 @@ class Kind(NamedTuple):
 
 
 class Review(NamedTuple):
-    """``words`` has a row for each word, best first, with the columns word, kind, count, variant_of and examples.
+    """``words`` has a row for each word, best first, with the columns word, kind, count, examples and variant_of.
 
     An example is the pair [text before the word, text after it]. ``has_more`` says that ``--top`` cut the list short.
     """
@@ -42,6 +43,12 @@ class Review(NamedTuple):
         kinds = self.words.group_by("kind").agg(size=pl.len(), best=best)
         return [Kind(*row) for row in kinds.sort("size", "kind", descending=[True, False]).iter_rows()]
 
+    def with_variants(self, vectors: WordVectors, known: pl.Series | None) -> "Review":
+        """With the word that each one misspells, if any, in variant_of."""
+        pairs = variant_pairs(vectors.labels, vectors.vectors, known, new_words=self.words["word"])
+        variant_of = standard_spellings(self.words["word"], pairs, known)
+        return self._replace(words=self.words.with_columns(variant_of=variant_of))
+
     def entries(self, neighbours: dict[str, list[str]]) -> list[dict[str, Any]]:
         """The rows as review.js reads them."""
         return [row | {"neighbours": neighbours.get(row["word"], [])} for row in self.words.iter_rows(named=True)]
@@ -51,8 +58,6 @@ def list_for_review(folder: Folder, pool: Pool, known: pl.Series | None, top: in
     """The first ``top`` words of ``discover``."""
     found = new_words(folder, pool, known=known, top=top + 1, examples=False)
     words = found.head(top)
-    if "variant_of" not in words:
-        words = words.with_columns(variant_of=pl.lit(None, pl.String))
 
     text = folder.text()
     boundary = folder.boundary(text) if folder.has("boundary") else None
@@ -61,7 +66,7 @@ def list_for_review(folder: Folder, pool: Pool, known: pl.Series | None, top: in
     before = pl.col("before").str.replace(r"^\p{M}+", "")
     examples = occurrences.group_by("word").agg(examples=pl.concat_list(before, "after"))
     words = words.join(examples, on="word", how="left", maintain_order="left")
-    words = words.select("word", "kind", "count", "variant_of", pl.col("examples").fill_null([]))
+    words = words.select("word", "kind", "count", pl.col("examples").fill_null([]), variant_of=pl.lit(None, pl.String))
     return Review(words, has_more=len(found) > top)
 
 
