@@ -34,9 +34,9 @@ def train_boundary(
         bool, Option("--hard", help="Write zeros and ones, the labeller's own cuts, as SNE needs.")
     ] = False,
 ) -> None:
-    """Learn where words start. With no option it needs no labels but words.tsv.
+    """Learn where words start. It needs no dictionary and no labels, and does better with either.
 
-    Example: wne train-boundary --segmenter jieba --sample 0.01 -w work
+    Example: wne train-boundary --known dict.txt --known reviewed.txt -w work
     """
     from wne_core.pipeline.train_boundary import train_boundary as run_train_boundary
 

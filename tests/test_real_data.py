@@ -54,9 +54,10 @@ def test_the_papers_predictor_with_one_percent_of_labels(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "floor"), [("zh/pd98", 0.805), ("ja/kwdlc", 0.745), ("th/ud-tud", 0.72), ("ko/ud-kaist", 0.53)]
+    ("name", "floor", "with_dictionary"),
+    [("zh/pd98", 0.82, 0.85), ("ja/kwdlc", 0.78, 0.825), ("th/ud-tud", 0.765, 0.80), ("ko/ud-kaist", 0.58, 0.70)],
 )
-def test_word_f_with_no_labels(name, floor, tmp_path):
+def test_word_f_with_no_labels(name, floor, with_dictionary, tmp_path):
     if name.startswith("ko"):
         wne(tmp_path, "count", DATA / f"{name}.spaced.txt.xz")
     else:
@@ -67,7 +68,9 @@ def test_word_f_with_no_labels(name, floor, tmp_path):
         assert gold_share(tmp_path) >= 0.58
         labels, others = one_percent(tmp_path)
         wne(tmp_path, "train-boundary", "--segmented", labels)
-        assert score(tmp_path, "word F", "--gold", others) >= 0.82
+        assert score(tmp_path, "word F", "--gold", others) >= 0.88
+    wne(tmp_path, "train-boundary", "--known", DATA / name[:2] / "dict.basic.txt.xz")
+    assert score(tmp_path, "word F", "--gold", DATA / f"{name}.gold.txt.xz") >= with_dictionary
 
 
 def test_weibo_emoticon_codes_stay_whole(tmp_path):

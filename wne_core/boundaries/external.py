@@ -11,19 +11,24 @@ from wne_core.text.codepoints import LINE_END, SPACE, to_string, touching_gaps
 
 # MeCab fails on very long input.
 _LONGEST_CALL = 4096
+# The frequency of a word that jieba's own dictionary lacks: that of most of its rare entries.
+_RARE_FREQUENCY = 3
 
 
 def segmenter_cuts(cut: Callable[[str], list[str]], text: np.ndarray) -> np.ndarray:
     """Whether the segmenter starts a word at each character. White space is a word of its own."""
-    start = 0
     cuts = touching_gaps((text == SPACE) | (text == LINE_END))
+    line_start = 0
     for line in to_string(text).replace("␣", " ").split("\n"):
         for first in range(0, len(line), _LONGEST_CALL):
-            part, place = line[first : first + _LONGEST_CALL], 0
+            part = line[first : first + _LONGEST_CALL]
+            end = 0  # of the last word. A segmenter may drop characters, so each word is searched for.
             for word in cut(part):
-                if (found := part.find(word, place)) >= 0:
-                    cuts[start + first + found], place = True, found + len(word)
-        start += len(line) + 1
+                start = part.find(word, end)
+                if start >= 0:
+                    cuts[line_start + first + start] = True
+                    end = start + len(word)
+        line_start += len(line) + 1
     return cuts
 
 
@@ -56,7 +61,7 @@ def _jieba(dictionary: pl.Series | None) -> Callable[[str], list[str]]:
         with entries:
             known = pl.read_csv(entries.read(), separator=" ", has_header=False, new_columns=["word", "count", "tag"])
         words = dictionary.to_frame().join(known.unique("word"), on="word", how="left")
-        rows = words.select("word", pl.col("count").fill_null(3))
+        rows = words.select("word", pl.col("count").fill_null(_RARE_FREQUENCY))
         entries = io.BytesIO(rows.write_csv(separator=" ", include_header=False, quote_style="never").encode())
     tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(entries)
     tokenizer.initialized = True

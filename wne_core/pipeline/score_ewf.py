@@ -35,7 +35,9 @@ def score_ewf(
     text = folder.text()
     boundary = folder.boundary(text) if rank == "ewf" or folder.has("boundary") else None
     kept = listed_words(job, keep) if keep else None
-    limit = None if size == "all" else size or job.preset.vocabulary_size or default_size(len(text), job.memory)
+    limit = None
+    if size != "all":
+        limit = size or job.preset.vocabulary_size or default_size(len(text), job.memory)
     by = "ewf" if rank == "ewf" else "count"
 
     vocab = top_ngrams(text, boundary, job.pool, size=limit, by=by, max_length=max_length or job.preset.longest_ngram)
