@@ -10,6 +10,7 @@ If the dictionary is a general one, an unknown string has its usual weight times
 
 So the penalty fades for a string that is common, for a bound stem with its ending, and for one whose parts meet far
 more often than by chance (the lift, at its weakest split). That is how slang and names still come out whole.
+A number with its counter, such as 2010年, would pass all three tests, so it gets no weight unless it is known.
 
 Dictionaries list many phrases. So any weight is then divided by (1 + p / 0.007) ** 4, where p is the share of all
 words that the rarer of the string's two parts makes up, at the split where that is highest.
@@ -116,7 +117,14 @@ def _known_weight(evidence: NodeEvidence, weighing: Weighing, string: _String, p
 
 
 @inlined
+def _is_digit(character: int) -> bool:
+    return ord("0") <= character <= ord("9") or ord("０") <= character <= ord("９")
+
+
+@inlined
 def _unknown_weight(evidence: NodeEvidence, trie: Trie, weighing: Weighing, string: _String) -> float:
+    if _is_digit(string.characters[0]) and not _is_digit(string.characters[-1]):
+        return 0.0
     node, statistics = string.node, evidence.statistics
     frequency = statistics[node, LOG_FREQUENCY]
     by_chance = 0.0  # the log of the product of the frequencies of the two parts, where that is highest

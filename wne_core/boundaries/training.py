@@ -5,6 +5,7 @@ self-trained on a sample: each pass counts the words that it finds, and now and 
 to its own cuts. A last pass counts the words of the whole corpus.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -35,30 +36,27 @@ from wne_core.text.segmented import Segmented
 
 
 class _Schedule(NamedTuple):
-    """``refits`` are the passes, from 0, after which the regression is fitted again. ``c`` is its inverse penalty.
-
-    ``bonus`` is that of each word in a sample of the full size. ``sharpening`` multiplies the regression's log odds.
-    """
+    """The settings of self-training. They were tuned for word F on the gold sets that docs/boundaries.md names."""
 
     passes: int
-    refits: tuple[int, ...]
-    examples: int
-    c: float
-    bonus: float
-    sharpening: float = 1.0
+    refits: tuple[int, ...]  # the passes, from 0, after which the regression is fitted again
+    examples: int  # the gaps that it is fitted to
+    c: float  # the inverse of its penalty
+    letter_scale: float  # the model's own labels are noisy, so the weights of single letters are held back
+    sharpening: float  # what its log odds are multiplied by
+    bonus: float  # the factor for each word, in a sample of the full size
 
 
-# These were tuned for word F on the gold sets that docs/boundaries.md names. A dictionary settles sooner.
+_RAW_TEXT = _Schedule(passes=8, refits=(2, 5), examples=30_000, c=0.5, letter_scale=0.7, sharpening=1.0, bonus=1.7)
+# A dictionary makes the model settle sooner, and favours long words, which the higher bonus offsets.
+_DICTIONARY = _Schedule(passes=6, refits=(1, 3), examples=20_000, c=0.2, letter_scale=0.5, sharpening=1.1, bonus=2.3)
+# In characters. It is enough for the regression and the common words; the last pass counts the rare ones.
 _SAMPLE_SIZE = 2_000_000
-_RAW_TEXT = _Schedule(passes=8, refits=(2, 5), examples=30_000, c=0.5, bonus=1.7)
-_WITH_DICTIONARY = _Schedule(passes=6, refits=(1, 3), examples=20_000, c=0.3, bonus=1.85, sharpening=1.2)
 # With little text the model splits rare words, and with much it glues common phrases. So the bonus for each word
 # grows with the size of the sample, to this power.
 _BONUS_GROWTH = 0.48
-# The model's own labels are noisy, so the weights of single letters are held back.
-_LETTER_SCALE = 0.7
-# Real labels can bear weights that are penalised less.
-_LABELLED_EXAMPLES, _LABELLED_C, _LABELLED_BONUS = 100_000, 10, 5.0
+# Real labels can bear weights that are penalised less. Tuned on People's Daily with 1% of its labels.
+_LABELLED_EXAMPLES, _LABELLED_C, _LABELLED_BONUS = 100_000, 10, 7.0
 
 
 class BoundaryTrainer:
@@ -95,26 +93,25 @@ class BoundaryTrainer:
     def from_raw_text(self, acquired: Dictionary) -> BoundaryModel:
         """``acquired`` holds the words of ``words.tsv``."""
         statistics, pool = self._statistics, self._pool
-        schedule = _WITH_DICTIONARY if self._known and self._known.is_long else _RAW_TEXT
+        schedule = _DICTIONARY if self._known and self._known.is_long else _RAW_TEXT
         text = sample(self._text, _SAMPLE_SIZE)
         share = len(text) / len(self._text)
         bonus = schedule.bonus * (len(text) / _SAMPLE_SIZE) ** _BONUS_GROWTH
 
         looked_up = Sample(statistics, text, schedule.examples, pool)
-        examples = looked_up.examples()
-        fitter = pool.start(
-            lambda: RegressionFitter(examples, statistics.letter_count, pool, c=schedule.c, letter_scale=_LETTER_SCALE)
-        )
+        new_fitter = partial(RegressionFitter, c=schedule.c, letter_scale=schedule.letter_scale)
+        preparing = pool.start(new_fitter, looked_up.examples(), statistics.letter_count, pool)
         first_labels = np.concatenate(list(looked_up.map(lambda piece: self._first_labels(piece, acquired))))
         in_sample = looked_up.nodes() if self._known else None
-        model = BoundaryModel(statistics, fitter.result().fit(first_labels, schedule.sharpening))
+        fitter = preparing.result()
+        model = BoundaryModel(statistics, fitter.fit(first_labels, schedule.sharpening))
 
         for number in track(range(schedule.passes), "self-training", schedule.passes, schedule.passes * len(text)):
             is_last = number == schedule.passes - 1
             result = looked_up.count(model, share, with_candidates=is_last and share == 1)
             model = model._replace(words=self._estimate(result.totals, bonus, None if is_last else in_sample))
             if number in schedule.refits:
-                model = model._replace(regression=fitter.result().fit(result.labels, schedule.sharpening))
+                model = model._replace(regression=fitter.fit(result.labels, schedule.sharpening))
         del looked_up
 
         if share < 1:
