@@ -19,7 +19,7 @@ from wne_core.pipeline.job import JobOptions, open_job
 TOOLS_OF = {"zh": ["jieba"], "ja": ["ipadic", "unidic", "sudachi"], "ko": ["mecab-ko", "kiwi"], "th": ["pythainlp"]}
 LUCENE_TOOLS_OF = {"ja": ["kuromoji"], "ko": ["nori"]} if HAS_LUCENE else {}
 OTHER_SOURCE = {"zh": "zh/ud-gsdsimp", "ja": "ja/ud-gsd", "ko": "ko/ud-kaist", "th": "th/ud-tud"}
-OWN_DOMAIN = {"zh": "zh/pd98", "ja": "ja/kwdlc", "ko": "ko/ud-gsd", "th": "th/wisesight-1000"}
+OWN_DOMAIN = {"zh": "zh/pd98", "ja": "ja/kwdlc", "ko": "ko/ud-kaist", "th": "th/wisesight-1000"}
 MOST_SENTENCES = 2000
 
 
