@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 import pytest
 from helpers import POSTS, WNE, column, invoke, pipeline, refused, rows, spans, text_of, wne, written
-from hypothesis import example, given, settings
+from hypothesis import Phase, example, given, settings
 from hypothesis import strategies as st
 
 import wne_core
@@ -31,14 +31,15 @@ texts = st.lists(st.sampled_from(TRICKY) | st.characters(codec="utf-8", exclude_
 )
 
 
-@settings(max_examples=30)
+@settings(max_examples=30, phases=[Phase.explicit, Phase.generate])  # shrinking a failure would take minutes
 @given(text=texts, repeats=st.sampled_from([1, 12]), preset=st.sampled_from(["default", "paper"]))
 @example(text="a", repeats=1, preset="default")
 @example(text="哈" * 300, repeats=1, preset="default")
 @example(text="a" * 300, repeats=12, preset="paper")
 def test_any_text_goes_through_every_stage(text, repeats, preset, tmp_path_factory):
     work = tmp_path_factory.mktemp("any")
-    result = invoke(work, "count", written(work / "corpus.txt", f"{text}\nx" * repeats), "--preset", preset)
+    corpus = written(work / "corpus.txt", f"{text}\nx" * repeats)
+    result = invoke(work, "count", corpus, "--preset", preset, "--pattern", "(.*)")  # even if it looks like a table
     if result.exit_code:
         assert "NUL" in result.stderr
         return
