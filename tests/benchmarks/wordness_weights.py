@@ -15,7 +15,7 @@ from word_sets import LABELS, WordSet, read_labels, trained
 from wne_core.formats.wordlist import read_wordlist
 from wne_core.runtime.pool import Pool
 from wne_core.use.discovery import candidates_of
-from wne_core.use.new_words.wordness import doubts
+from wne_core.use.new_words.doubts import doubts
 from wne_core.workspace.folder import Folder
 
 # A Gaussian prior on each weight. Few labelled words have some of the doubts, and these should still count.

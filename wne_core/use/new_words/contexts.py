@@ -56,6 +56,7 @@ def with_contexts(candidates: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFram
 
 
 def _averages(free: pl.DataFrame) -> pl.DataFrame:
+    """A row for each candidate. ``distinct`` is the fewest distinct texts to its left, to its right, or as its line."""
     table = free.with_columns(
         edges=pl.col("cut_left") * pl.col("cut_right"),
         starts_line=pl.col("left") == LINE_END,
@@ -66,10 +67,8 @@ def _averages(free: pl.DataFrame) -> pl.DataFrame:
         open_both=pl.col("open_left") & pl.col("open_right"),
     )
     table = table.group_by("row").agg(
-        pl.col(
-            "probability", "edges", "starts_line", "ends_line", "after_digit", "crossed", "suffixed", "quoted"
-        ).mean(),
-        pl.col("^open_.*$", "^company_.*$").mean(),
+        pl.col("probability", "edges", "crossed", "^open_.*$", "^company_.*$").mean(),
+        pl.col("starts_line", "ends_line", "after_digit", "suffixed", "quoted").mean(),
         pl.col("^copy_.*$").n_unique().cast(pl.Int64),
         seen=pl.len().cast(pl.Int64),
     )

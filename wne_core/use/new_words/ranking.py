@@ -49,9 +49,12 @@ def without_pieces(candidates: pl.DataFrame) -> pl.DataFrame:
 def is_listable(min_count: int) -> pl.Expr:
     """False for what is never listed, however far down: the unlikely, a bound piece, and the text of a template."""
     is_bound = pl.max_horizontal("top_letter_left", "top_letter_right") >= _NEARLY_ALWAYS
+    # As Wi is by its hyphen. A name may always stand in quotation marks, or after the sign of a topic.
+    is_bound |= (pl.col("kind") == "latin") & (pl.col("top_sign_right") - pl.col("quoted") >= _NEARLY_ALWAYS)
     is_seen_enough = pl.col("seen") >= _LEAST_SEEN_OF_SIGNATURE
     keeps_its_place = (pl.max_horizontal("starts_line", "ends_line") >= _NEARLY_ALWAYS) & is_seen_enough
-    is_signature = keeps_its_place & (pl.col("length") >= _SHORTEST_SIGNATURE) & (pl.col("kind") == "compound")
+    is_long_compound = (pl.col("kind") == "compound") & (pl.col("length") >= _SHORTEST_SIGNATURE)
+    is_signature = keeps_its_place & is_long_compound & (pl.col("quoted") < 0.5)
     is_copied = pl.col("contexts") < min(_LEAST_CONTEXTS, min_count)
     return (pl.col("wordness") >= _LEAST_WORDNESS) & ~is_bound & ~is_signature & ~is_copied
 
