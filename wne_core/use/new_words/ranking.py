@@ -16,6 +16,7 @@ _LEAST_CONTEXTS = 3
 # A compound this long that nearly always starts a line, or ends one, is a greeting, a signature or an advert.
 _SHORTEST_SIGNATURE = 5
 _LEAST_SEEN_OF_SIGNATURE = 10
+_NUMBERS_BEFORE_UNIT = 3
 
 # The constants from here on were chosen for the precision of the top 200 on the development sets, and for the recall
 # of the planted terms (tests/benchmarks/planted_words.py).
@@ -27,7 +28,7 @@ _ESTABLISHED_SHARE, _LEAST_ESTABLISHED = 0.2, 4
 _DOUBTFUL_WORTH = 0.7
 # See ``balanced``. Compounds have the most room because their wordness is the lowest; emoticons the least, because
 # they are many, frequent and certain.
-_ROOM: dict[Kind, int] = {"word": 50, "compound": 300, "latin": 12, "mixed": 30, "emoticon": 2}
+_ROOM: dict[Kind, int] = {"word": 50, "compound": 300, "latin": 12, "mixed": 12, "emoticon": 2}
 _CROWDING = 0.3
 # After TMD, the reader learns little from tmd.
 _OTHER_CASE_WORTH = 0.7
@@ -47,7 +48,7 @@ def without_pieces(candidates: pl.DataFrame) -> pl.DataFrame:
 
 
 def is_listable(min_count: int) -> pl.Expr:
-    """False for what is never listed, however far down: the unlikely, a bound piece, and the text of a template."""
+    """False for what is never listed, however far down: the unlikely, a bound piece, a template and a quantity."""
     is_bound = pl.max_horizontal("top_letter_left", "top_letter_right") >= _NEARLY_ALWAYS
     # As Wi is by its hyphen. A name may always stand in quotation marks, or after the sign of a topic.
     is_bound |= (pl.col("kind") == "latin") & (pl.col("top_sign_right") - pl.col("quoted") >= _NEARLY_ALWAYS)
@@ -56,7 +57,13 @@ def is_listable(min_count: int) -> pl.Expr:
     is_long_compound = (pl.col("kind") == "compound") & (pl.col("length") >= _SHORTEST_SIGNATURE)
     is_signature = keeps_its_place & is_long_compound & (pl.col("quoted") < 0.5)
     is_copied = pl.col("contexts") < min(_LEAST_CONTEXTS, min_count)
-    return (pl.col("wordness") >= _LEAST_WORDNESS) & ~is_bound & ~is_signature & ~is_copied
+    return (pl.col("wordness") >= _LEAST_WORDNESS) & ~is_bound & ~is_signature & ~is_copied & ~_is_quantity()
+
+
+def _is_quantity() -> pl.Expr:
+    """A number with a unit, which is whatever follows several numbers. One digit may be part of a name, as in 5G."""
+    unit = pl.col("word").str.extract(r"^\p{Nd}[\p{Nd}.,]+(\pL+)$")
+    return unit.is_not_null() & (pl.len().over(unit) >= _NUMBERS_BEFORE_UNIT)
 
 
 def merit() -> pl.Expr:
@@ -64,7 +71,7 @@ def merit() -> pl.Expr:
 
     The usefulness is the mean of two curves n / (n + half). The first levels off early, so that a rare word can pass
     a frequent phrase. The second sets apart the most frequent new words of this corpus. These are worth a reader's
-    look even if they are doubtful, so the second curve also gives a floor, which takes the wordness unsquared.
+    look even if they are doubtful, so for plain words it also gives a floor, with the wordness unsquared.
     """
     wordness, contexts = pl.col("wordness"), pl.col("contexts")
     frequent = contexts.filter(wordness >= _LIKELY).top_k(_FREQUENT_RANK).min().fill_null(0).clip(_LEAST_ESTABLISHED)
@@ -74,7 +81,8 @@ def merit() -> pl.Expr:
     top_of_kind = contexts.top_k(_ROOM["emoticon"]).min().over(_sub_kind())
     half = pl.when(pl.col("kind") == "emoticon").then(pl.max_horizontal(frequent, top_of_kind)).otherwise(frequent)
     prominent = contexts / (contexts + half)
-    return pl.max_horizontal(wordness**2 * (established + prominent) / 2, _DOUBTFUL_WORTH * wordness * prominent)
+    floor = _DOUBTFUL_WORTH * wordness * prominent * (pl.col("kind") == "word")
+    return pl.max_horizontal(wordness**2 * (established + prominent) / 2, floor)
 
 
 def ranked(candidates: pl.DataFrame) -> pl.DataFrame:
