@@ -82,8 +82,11 @@ def read_list(source: WordList, normaliser: Normaliser, options: ListOptions = _
 
 def read_written_entries(path: Path) -> pl.DataFrame | None:
     """``known.tsv`` as wne wrote it, which needs no checks; None if it has other columns."""
-    table = scan_written(path, word=pl.String, frequency=pl.Float64, tag=pl.String)
-    return None if table is None else table.collect()
+    columns = {"word": pl.String, "frequency": pl.Float64, "tag": pl.String}
+    table = scan_written(path, **columns)
+    if table is None:
+        table = scan_written(path, **columns, keep=pl.Int32)
+    return None if table is None else table.select(list(columns)).collect()
 
 
 def merged(lists: Sequence[pl.DataFrame]) -> pl.DataFrame:

@@ -39,6 +39,11 @@ def known_entries(job: Job, known: WordLists) -> pl.DataFrame | None:
     return entries
 
 
+def known_lists(job: Job, known: WordLists) -> list[pl.DataFrame]:
+    """The entries of each list of ``--known`` by itself."""
+    return _read_each(job, known, _known_options(job))
+
+
 def known_words(job: Job, known: WordLists) -> pl.Series | None:
     """The words of ``known_entries``."""
     entries = known_entries(job, known)
@@ -71,12 +76,16 @@ def _list_options(job: Job) -> ListOptions:
 
 
 def _read_and_describe(job: Job, sources: WordLists, options: ListOptions) -> pl.DataFrame:
+    return merged(_read_each(job, sources, options))
+
+
+def _read_each(job: Job, sources: WordLists, options: ListOptions) -> list[pl.DataFrame]:
     lists = []
     for source, own_options in zip(sources, options.for_each(len(sources)), strict=True):
         entries = read_list(source, job.folder.normaliser, own_options)
         _describe(job, source, entries["word"], options)
         lists.append(entries)
-    return merged(lists)
+    return lists
 
 
 def _describe(job: Job, source: WordList, words: pl.Series, options: ListOptions) -> None:

@@ -1,6 +1,5 @@
 """``train-boundary``: the boundary model, to ``model/`` and ``boundary.npy``."""
 
-import copy
 from collections.abc import Iterator
 from concurrent.futures import wait
 from functools import partial
@@ -24,12 +23,11 @@ from wne_core.formats.manifest import file_hash
 from wne_core.formats.model import UNITS_FILE, write_model
 from wne_core.formats.npy import open_array, write_array
 from wne_core.formats.wordlist import WordList, merged
-from wne_core.formats.wordlist_entries import ListOptions
 from wne_core.formats.words import read_words
 from wne_core.limits import MAX_WINDOW
 from wne_core.ngrams.matching import Dictionary, dictionary_of, matched_cuts
 from wne_core.pipeline.job import Job
-from wne_core.pipeline.lists import known_entries, listed_words
+from wne_core.pipeline.lists import known_entries, known_lists, listed_words
 from wne_core.pipeline.options import Between, WordLists, checked_options
 from wne_core.runtime.resources import require_disk
 from wne_core.text.codepoints import to_string
@@ -141,7 +139,7 @@ def _user_dictionary(job: Job, known: WordLists) -> _UserDictionary | None:
         entries = known_entries(job, ())
         return None if entries is None else _UserDictionary(entries, _kept_words(job, stored, entries))
 
-    lists = list(_each_known_list(job, known))
+    lists = known_lists(job, known)
     kept = [_kept_words(job, source, entries) for source, entries in zip(known, lists, strict=True)]
     user_dictionary = _UserDictionary(merged(lists), pl.concat(kept).unique(maintain_order=True))
     # It depends on no other file, so it outlives a new corpus. The model depends on it as it is about to be.
@@ -149,16 +147,6 @@ def _user_dictionary(job: Job, known: WordLists) -> _UserDictionary | None:
     write_known(output, *user_dictionary)
     folder.inputs["known"] = [folder.key(stored), file_hash(output)]
     return user_dictionary
-
-
-def _each_known_list(job: Job, known: WordLists) -> Iterator[pl.DataFrame]:
-    """The entries of each list by itself, read with its own part of ``--known-encoding`` and ``--known-column``."""
-    all_options = ListOptions(job.shared.known_encoding, job.shared.known_column, "known")
-    for source, options in zip(known, all_options.for_each(len(known)), strict=True):
-        for_list = copy.copy(job)
-        for_list.shared = job.shared._replace(known_encoding=options.encoding or "utf-8", known_column=options.column)
-        if (entries := known_entries(for_list, [source])) is not None:
-            yield entries
 
 
 def _kept_words(job: Job, source: WordList, entries: pl.DataFrame) -> pl.Series:
