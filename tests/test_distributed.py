@@ -157,13 +157,16 @@ def test_an_interrupted_run_resumes_to_the_same_vectors(work, monkeypatch):
 
 def test_the_traffic_is_what_the_tasks_read_and_write_and_old_files_go(work, monkeypatch):
     moved = []
-    files_at_start = []
+    other_files = []
 
     def bytes_in(folder):
         return sum(file.stat().st_size for file in folder.iterdir())
 
-    def run_on(pool, task, shards, corpus, blocks, scratch):
-        files_at_start.append(len(list(scratch.iterdir())) - len(blocks))
+    def run_on(pool, task, shards, *shared):
+        if task is not distributed.train_shard:
+            return []
+        corpus, blocks, scratch = shared
+        other_files.append(len(list(scratch.iterdir())) - len(blocks))
         block_bytes = bytes_in(scratch)
         results = [task(shard, corpus, blocks, scratch) for shard in shards.values()]
         change_bytes = bytes_in(scratch) - block_bytes
@@ -172,7 +175,7 @@ def test_the_traffic_is_what_the_tasks_read_and_write_and_old_files_go(work, mon
 
     monkeypatch.setattr(SimulatedCluster, "run_on", run_on)
     assert simulated_embed(work, 3, **QUICK).traffic == moved
-    assert set(files_at_start) == {0}
+    assert set(other_files) == {0}
 
 
 def test_divergence_is_one_clear_error(work):

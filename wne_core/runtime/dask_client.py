@@ -17,6 +17,7 @@ _LOCAL_CONFIG = {
     # With this variable, malloc returns each large array to the system, and every step pays to get the pages again.
     "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
     "distributed.worker.profile.enabled": False,  # there is no dashboard to show it
+    "distributed.admin.tick.interval": "1s",  # by default every process wakes 50 times a second to time itself
 }
 
 

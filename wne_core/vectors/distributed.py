@@ -67,6 +67,7 @@ class ClusterEngine:
         self.weights = aligned_zeros(shape)
         self.traffic: list[int] = []
         self._blocks: list[Mapped] = []
+        pool.run_on(_import_libraries, dict.fromkeys(pool.worker_threads()))
 
     def train(self, first: int, pause: Callable[[], bool]) -> Iterator[Loss]:
         if not self._blocks:  # after a pause they are still there
@@ -117,6 +118,10 @@ class ClusterEngine:
         change_bytes = sum(array.nbytes for array in change_arrays)
         self.traffic.append((len(shards) + 2) * block_bytes + 2 * change_bytes)
         return _interleaved([shard.losses for shard in shards])
+
+
+def _import_libraries(_: None) -> None:
+    """To run this, a worker imports this module and Numba. All do so at once, and not most only after the warm-up."""
 
 
 def train_shard(shard: Shard, corpus: Corpus, blocks: Sequence[Mapped], scratch: Path) -> TrainedShard:
