@@ -1,6 +1,6 @@
 """Which steps a cluster trains in each round, and on which worker.
 
-The constants were chosen with 16 workers on 5 MB of Chinese, and checked on the corpora in docs/scale.md.
+The constants were chosen on 5 MB and 50 MB of Chinese, mostly with 16 workers. docs/scale.md has the scores.
 """
 
 import math
@@ -13,8 +13,10 @@ from wne_core.vectors.steps import Step
 # 128 steps are 4 million characters and take about a second; a small corpus gives a quarter of its steps.
 _LONGEST_WARM_UP = 128
 _WARM_UP_SHARE = 0.25
-# This times the root of the number of workers gives the number of rounds. Half as many again scored no better.
-_ROUNDS_FACTOR = 2
+# More workers drift further apart. With 4, going from 4 rounds to 8 halved the loss in synonym recall on 50 MB; with
+# 16, going from 8 to 12 gained little on 5 MB.
+_ROUNDS_PER_WORKER = 2
+_MOST_ROUNDS = 8
 # A round is the work that a dead worker loses, and the time between two reports of progress: a minute or so at most.
 _MOST_STEPS_PER_THREAD = 2**13
 # A shard learns nothing from the others until the round ends. A higher rate makes up for that, and merging averages
@@ -40,7 +42,7 @@ def next_round(done: int, total: int, workers: Mapping[str, int]) -> tuple[int, 
         largest = max(workers, key=lambda address: workers[address])
         return warm_up - done, {largest: workers[largest]}
 
-    rounds = math.ceil(_ROUNDS_FACTOR * math.sqrt(len(workers)))
+    rounds = min(_ROUNDS_PER_WORKER * len(workers), _MOST_ROUNDS)
     size = math.ceil((total - warm_up) / rounds)
     return min(size, total - done, _MOST_STEPS_PER_THREAD * sum(workers.values())), workers
 
