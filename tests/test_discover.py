@@ -201,6 +201,11 @@ def test_since_ranks_what_is_new_or_rising(trained, tmp_path):
     assert {"飞盘": 0, "社恐": 8}.items() <= dict(list(found.items())[:5]).items() and "火锅" not in found
 
 
+def test_since_finds_a_word_that_the_boundary_model_glues_to_its_neighbours(trained, tmp_path):
+    pipeline(written(tmp_path / "later.txt", POSTS.read_text().replace("飞盘", "匹克球")), tmp_path, until="score-ewf")
+    assert column(wne(tmp_path, "discover", "--since", trained).stdout)[0] == "匹克球"
+
+
 def test_since_lists_nothing_for_random_halves_and_is_not_misled_by_one_post(made_up, tmp_path):
     language, folder, _ = made_up
     lines = (folder / "corpus.txt").read_text().split("\n")

@@ -17,11 +17,11 @@ _SIDES = ("left", "right")
 def with_contexts(candidates: pl.DataFrame, sample: pl.DataFrame) -> pl.DataFrame:
     """``candidates`` with the columns below, from ``Survey.sample``. They are null where no occurrence is free.
 
-    An occurrence is free if it does not lie inside a longer reference word. Only ``covered`` is of all occurrences.
+    An occurrence is free if it does not lie inside a longer known word. Only ``covered`` is of all occurrences.
 
     - ``free_count``, ``seen``: how many occurrences are free, in the text and in the sample;
     - ``contexts``: ``free_count`` without the copies;
-    - ``covered``, ``crossed``: the shares that a reference word contains, and that one overlaps;
+    - ``covered``, ``crossed``: the shares that a known word contains, and that a reference word overlaps;
     - ``edges``: the boundary model's probability of a cut at both ends; ``whole``: of none inside, given those;
     - ``quoted``: the share that stands in quotation marks;
     - ``suffixed``: the share that a particle follows; ``open_both``: that has a visible gap at both ends;

@@ -150,7 +150,8 @@ def _closed(side: str) -> pl.Expr:
 
 def _never_suffixed() -> pl.Expr:
     """Where spaces set off a noun together with its particles, a string that takes none is an inflected form."""
-    is_spaced = pl.col("open_left").mean().over("script_left") > _SPACED_SCRIPT
+    has_spaces = pl.col("spaced_count").sum() > 0  # short clauses alone would make any script look spaced
+    is_spaced = has_spaces & (pl.col("open_left").mean().over("script_left") > _SPACED_SCRIPT)
     takes_particles = pl.col("suffixed").mean().over("script_right") > _SUFFIXED_SCRIPT
     suffixed = (pl.col("suffixed") * pl.col("seen") + _SMOOTHING) / (pl.col("seen") + 4 * _SMOOTHING)
     return _ramp(suffixed.log(), -1.2, -4) * (is_spaced & takes_particles)

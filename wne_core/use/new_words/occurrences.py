@@ -49,6 +49,7 @@ class _Plan(NamedTuple):
     chain: np.ndarray
     costs: np.ndarray
     rates: np.ndarray
+    is_known: np.ndarray
 
 
 class _Found(NamedTuple):
@@ -65,7 +66,8 @@ def survey(lexicon: Lexicon, text: np.ndarray, boundary: np.ndarray | None, pool
     is_allowed = table["is_reference"].to_numpy() | (lexicon.dictionary.length == 1)
     wanted = pl.when("is_known").then(_SAMPLE_OF_KNOWN).otherwise(_SAMPLE_OF_NEW)
     rates = table.head(lexicon.candidates).select(wanted / pl.col("frequency")).to_series().to_numpy(writable=True)
-    plan = _Plan(lexicon.dictionary, lexicon.chain, unigram_costs(weights, is_allowed), rates)
+    costs = unigram_costs(weights, is_allowed)
+    plan = _Plan(lexicon.dictionary, lexicon.chain, costs, rates, table["is_known"].to_numpy())
 
     counts = np.zeros(lexicon.candidates, np.int64)
     spaced_counts = np.zeros(lexicon.candidates, np.int64)
@@ -100,7 +102,11 @@ def _survey_piece(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, p
 
     ends = found.start + plan.chain[found.row, 0]
     token_counts = np.bincount(tokens.word[tokens.word != NO_WORD], minlength=len(plan.chain))
-    return Survey(counts, spaced_counts, token_counts, _described(found, ends, part.text, is_cut, probabilities))
+    sample = _described(found, ends, part.text, is_cut, probabilities)
+    # Only the dictionary may claim an occurrence. A word that the boundary model is sure of may be a glued phrase.
+    first_token = tokens.word[np.searchsorted(tokens.start, found.start, "right") - 1]
+    sample = sample.with_columns(pl.col("is_covered") & pl.Series(plan.is_known[first_token]))
+    return Survey(counts, spaced_counts, token_counts, sample)
 
 
 def _occurrences(
