@@ -56,7 +56,7 @@ def recall_scores(subject: Subject, task: SynonymTask) -> list[Score]:
     """The mean recall of all synonyms and of unlike ones, and the share of the neighbours that look like the query."""
     recalls = []
     unlike_recalls = []
-    looks_alike = []
+    looks_alike: list[float] = []
     for query, neighbours in zip(task.synonyms, _nearest(subject, task), strict=True):
         synonyms = task.synonyms[query]
         characters = set(query)

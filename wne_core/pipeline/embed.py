@@ -38,6 +38,8 @@ _DEFAULT_DIM = 200  # as in Kim et al.
 _ROWS_PER_WRITE = 2**14
 # The trie, the sampling tables and the table of labels.
 _TABLE_BYTES_PER_WORD = 400
+# The counted contexts, and later the parts. Both grow with the vocabulary, and take about this much at 50 MB.
+_FINISHING_BYTES_PER_WORD = 400
 
 
 class EmbeddingSummary(NamedTuple):
@@ -148,7 +150,8 @@ def _require_room(job: Job, ranking: Ranking, settings: Settings, dim: int, comp
     finished = 4 * dim * words
     copied = 4 * settings.dim * ranking.trained if compose or settings.prune else 0
     # First the weights stand beside a copy of the trained vectors, and then that copy beside the finished ones.
-    memory = max(weights, finished) + copied + _TABLE_BYTES_PER_WORD * words
+    finishing = _FINISHING_BYTES_PER_WORD * words if compose else 0
+    memory = max(weights, finished + finishing) + copied + _TABLE_BYTES_PER_WORD * words
     remedy = "lower --dim or score-ewf's --size"
     require_memory(job.folder.path("vocab"), memory, job.memory, remedy)
     require_disk(job.folder.workdir, weights + finished, remedy)  # a checkpoint and the result

@@ -135,11 +135,12 @@ class WordVectors:
         """A unit vector for each query: its own, or one made from its parts."""
         rows = np.array([self._row_of.get(self._as_stored(query), _NO_ROW) for query in queries], np.int64)
         vectors = self.unit_vectors(rows)
-        unseen = np.flatnonzero(rows == _NO_ROW)
-        if len(unseen):
+        unseen = np.flatnonzero(rows == _NO_ROW).tolist()
+        if unseen:
             vectors[unseen] = self.embed([queries[place] for place in unseen])
-        for place in unseen[~vectors[unseen].any(axis=1)]:
-            raise WneError(f"no part of {queries[place]!r} is in the vocabulary; try another word")
+        for place in unseen:
+            if not vectors[place].any():
+                raise WneError(f"no part of {queries[place]!r} is in the vocabulary; try another word")
         return vectors
 
     def _sum(self, queries: Sequence[str]) -> np.ndarray:

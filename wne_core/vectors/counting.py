@@ -210,7 +210,7 @@ def _fill_pmi(
             counts[column] = 0
             pmi.columns[size] = column
             pmi.values[size] = value
-            size += value > 0
+            size += int(value > 0)
             square_sum += value * value
 
         length = np.sqrt(square_sum)

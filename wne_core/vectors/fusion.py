@@ -14,6 +14,7 @@ half of the words of the synonym and similarity sets in docs/vectors.md.
 """
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,7 @@ _VIEWS_LENGTH = 0.72
 # A word's weight in a mean is the root of its ewf, up to that of this one; a word that was seen once has next to none.
 _TRUSTED_EWF = 50
 _ROWS_PER_TASK = 2**12
+_CONTEXTS_PER_TASK = 2**9  # the first contexts go with thousands of words each
 
 
 class _Moments(NamedTuple):
@@ -140,12 +142,15 @@ def _context_vectors(trained: np.ndarray, sample: Sequence[ContextBlock], width:
         vectors[part] = by_context.rows(part).times(basis)
         return vectors[part].T @ vectors[part]
 
+    def whiten(whitening: np.ndarray, part: slice) -> None:
+        vectors[part] = vectors[part] @ whitening
+
     side_width = width // len(SIDES)
     for side in SIDES:
-        edges = [*range(side * side_width, (side + 1) * side_width, _ROWS_PER_TASK // 8), (side + 1) * side_width]
+        edges = [*range(side * side_width, (side + 1) * side_width, _CONTEXTS_PER_TASK), (side + 1) * side_width]
         parts = list(map(slice, edges, edges[1:]))
         whitening = _whitening(np.sum(pool.locally(gather, parts), axis=0), _VIEW_WHITENING)
-        pool.locally(lambda part, whitening=whitening: np.matmul(vectors[part], whitening, out=vectors[part]), parts)
+        pool.locally(partial(whiten, whitening), parts)
     return vectors
 
 

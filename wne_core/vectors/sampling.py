@@ -46,8 +46,8 @@ def rank_words(vocab: pl.DataFrame, *, prune: bool, train_all: bool) -> Ranking:
     words = np.concatenate((by_ewf[is_trained[by_ewf]], by_ewf[~is_trained[by_ewf]]))
     ranks = np.empty_like(words)
     ranks[words] = np.arange(len(words))
-    contexts = max(min(_LEAST_WORDS, len(vocab)), np.count_nonzero(ewf >= _CONTEXT_EWF))
-    return Ranking(words, ranks, contexts=int(contexts), trained=int(np.count_nonzero(is_trained)))
+    contexts = max(min(_LEAST_WORDS, len(vocab)), int(np.count_nonzero(ewf >= _CONTEXT_EWF)))
+    return Ranking(words, ranks, contexts=contexts, trained=int(np.count_nonzero(is_trained)))
 
 
 def full_lattice(vocab: pl.DataFrame, chain: np.ndarray, settings: Settings) -> tuple[FullLattice, np.ndarray]:
