@@ -14,11 +14,11 @@ _LEAST_SHARE = 0.25
 _LEAST_EWF = 8
 # One that overlaps the query must be a word in this share, since it has the query's contexts whatever it is.
 _OVERLAPPING_SHARE = 0.7
-# Particles and endings, such as って and 랑, are short words among the commonest. Those of Han characters are left out,
-# as they make new words: 外星人 is not 外星.
-_PARTICLES_AMONG = 400
+# Particles and endings, such as って and 랑, are among the commonest words, and are a few letters of hiragana or
+# Thai, or one syllable of Hangul. A Han character does not count, as it makes a new word: 外星人 is not 外星.
+_PARTICLES_AMONG = 600
 _LONGEST_PARTICLE = 3
-_PARTICLE = rf"^[\p{{L}}\p{{M}}--\p{{Han}}\p{{Latin}}\p{{Katakana}}]{{1,{_LONGEST_PARTICLE}}}$"
+_PARTICLE = rf"^(?:[\p{{Hiragana}}\p{{Thai}}]{{1,{_LONGEST_PARTICLE}}}|\p{{Hangul}})$"
 _NUMBER_OR_PUNCTUATION = re.compile(r"[\d!-/:-@\[-`{-~…、。！？，．・～]+")
 _COSINES_AT_ONCE = 2**23
 # This many candidates beyond twice the number asked for nearly always leave enough when the fragments are gone.
@@ -65,6 +65,8 @@ class NeighbourIndex:
 
     def __init__(self, labels: pl.DataFrame, vectors: np.ndarray, *, fragments: bool) -> None:
         self._fragments = fragments
+        commonest = labels["word"].head(_PARTICLES_AMONG)
+        self._particles = set(commonest.filter(commonest.str.contains(_PARTICLE)))
         shares = word_shares(labels)
         if not fragments:
             rows = np.flatnonzero(wordlike(labels))
@@ -72,8 +74,6 @@ class NeighbourIndex:
             vectors = vectors[rows]
             shares = shares[rows]
         self._words = labels["word"].to_list()
-        commonest = labels["word"].head(_PARTICLES_AMONG)
-        self._particles = set(commonest.filter(commonest.str.contains(_PARTICLE)))
         self._shares = shares.tolist()
         self._vectors = vectors
         self._lengths = row_lengths(vectors)
