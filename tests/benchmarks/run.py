@@ -10,8 +10,13 @@ import papers
 import quality
 import scale
 import speed
+from boundaries import boundaries
+from dictionaries import dictionaries, dictionaries_own_domain
 from kernel import kernel
-from new_words import new_words
+from new_words import new_word_lists, new_word_sheets, new_words
+from planted_words import planted_words, rising_words
+from variants import variants
+from wordness_weights import wordness_weights
 
 
 def named(*jobs):
@@ -20,7 +25,9 @@ def named(*jobs):
 
 GROUPS = {
     "speed": speed.JOBS | named(kernel),
-    "quality": named(quality.vectors, quality.seeds, quality.continuing, new_words),
+    "quality": named(boundaries, quality.vectors, quality.seeds, quality.continuing, variants),
+    "words": named(new_word_lists, new_word_sheets, new_words, planted_words, rising_words, wordness_weights),
+    "exports": named(dictionaries, dictionaries_own_domain),
     "papers": named(papers.xu, papers.kim_grid, papers.kim_words, papers.kim),
     "scale": named(*scale.JOBS),
 }
