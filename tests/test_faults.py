@@ -65,7 +65,7 @@ def versions(trained, work, tmp_path, stage):
 
 @pytest.mark.parametrize("stage", STAGES)
 def test_a_stop_between_any_two_renames(stage, versions, trained, work, monkeypatch):
-    for allowed in range(8):
+    for allowed in range(12):
         shutil.copytree(trained, work, dirs_exist_ok=True)
         left, replace = iter(range(allowed)), os.replace
 

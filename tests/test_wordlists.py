@@ -375,7 +375,9 @@ def test_the_advice_on_a_list_works_on_the_command_that_gave_it(command, work, m
 
 def test_each_option_that_the_source_names_exists():
     """Any string may end up in a message, so all are searched, docstrings and help too."""
-    options = set().union(*COMMAND_OPTIONS.values(), ["--help", "--version", "--then"])  # these belong to wne itself
+    options = set().union(
+        *COMMAND_OPTIONS.values(), ["--help", "--version", "--then", "--from"]
+    )  # of wne and run_all.sh
     named = set()
     for path in [*(ROOT / "wne_core").rglob("*.py"), *(ROOT / "stages").glob("*.py")]:
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):

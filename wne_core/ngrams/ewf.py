@@ -29,10 +29,9 @@ def default_size(characters: int, memory: int) -> int:
     """K for a corpus: it grows about as the number of distinct words does, while the matrices of ``embed`` fit.
 
     Most of the tail is fragments, but it also holds the rare words that a segmenter would get from its dictionary.
-    On 50 MB, K is about 380,000. Twice as many add a quarter to the nouns of Chinese's category set, and under a
-    twentieth to Japanese's, for twice the memory.
+    With half as many, the vocabulary holds fewer of Experiment 2's nouns than a segmenter finds.
     """
-    by_heaps_law = max(1000, int(round(17 * characters**0.6, -2)))
+    by_heaps_law = max(1000, int(round(6.6 * characters**0.7, -2)))
     return min(by_heaps_law, (memory - BASE_MEMORY) // _TRAINING_BYTES)
 
 

@@ -8,6 +8,7 @@ from wne_core.pipeline.export_request import ExportRequest, ExportSummary, filte
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_words
 from wne_core.use.variants.finding import standard_spellings, variant_groups, variant_pairs
+from wne_core.workspace.folder import Folder
 from wne_core.workspace.outputs import content_suffix
 
 
@@ -42,7 +43,8 @@ def with_variant_of(job: Job, table: pl.DataFrame, known: pl.Series | None) -> p
     if not job.folder.has("vectors"):
         return table
     try:
-        labels, vectors = job.folder.vectors()
+        # A folder of its own keeps the vectors out of the job's inputs: new ones must not outdate a list of words.
+        labels, vectors = Folder(job.folder.workdir, job.folder.files).vectors()
     except WneError as error:
         job.notes.append(f"no column variant_of: {error}")
         return table

@@ -34,7 +34,7 @@ class Progress:
     def __exit__(self, *_: object) -> None:
         if self._notebook_output:
             self._notebook_output.update({"text/plain": ""}, raw=True)
-        elif self._bar:
+        elif self._bar and not self._is_log:
             self._bar.stop()
 
     def advance(self, amount: float) -> None:
