@@ -121,17 +121,23 @@ def test_a_cluster_gives_the_same_files_though_workers_are_killed(corpus, expect
 
 def test_workers_killed_while_they_train_and_merge_cost_only_time(work, monkeypatch):
     simulated_embed(work, 2, dim=24, epochs=3)
-    undisturbed = (work / "vectors.npy").read_bytes()
-    (work / "vectors.npy").unlink()
+    simulated = np.load(work / "vectors.npy")
     with dask_cluster(2, processes=True) as scheduler:
         # Every round keeps two shards, so that the result does not depend on how soon Dask restarts a worker.
         both = {worker.worker_address: 1 for worker in scheduler.workers.values()}
         monkeypatch.setattr(Cluster, "worker_threads", lambda *_: both)
+        command = ["embed", "--dim", 24, "--epochs", 3, "--cluster", scheduler.scheduler_address]
+        wne(work, *command)
+        undisturbed = (work / "vectors.npy").read_bytes()
+        (work / "vectors.npy").unlink()
         waiting = kill_a_worker_during(["train_shard", "merge_block"], scheduler, monkeypatch)
-        result = wne(work, "embed", "--dim", 24, "--epochs", 3, "--cluster", scheduler.scheduler_address)
+        result = wne(work, *command)
     assert not waiting
     assert "bytes of rows" in result.stderr
     assert (work / "vectors.npy").read_bytes() == undisturbed
+    # The simulation runs in this process, whose libraries may round otherwise, so it is compared by similarities.
+    real = np.load(work / "vectors.npy")[:200]
+    assert np.abs(real @ real.T - simulated[:200] @ simulated[:200].T).mean() < 0.02
 
 
 def test_a_local_cluster_trains_good_vectors_and_leaves_the_process_as_it_was(work, caplog, monkeypatch):
