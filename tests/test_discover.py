@@ -15,13 +15,19 @@ from wne_core.formats.sheet import write_sheet
 from wne_core.ngrams.lattice import prefix_chain
 from wne_core.ngrams.matching import dictionary_of, longest_words
 from wne_core.use.concordance import occurrences_of
+from wne_core.use.discovery import candidates_of
 from wne_core.use.new_words.compounds import recurring_runs
+from wne_core.use.new_words.counters import with_counters
+from wne_core.use.new_words.doubts import doubts
 from wne_core.use.new_words.faces import recurring_faces
 from wne_core.use.new_words.kinds import has_word_shape, kind_of
 from wne_core.use.new_words.lexicon import NO_WORD, Lexicon, segmented
 from wne_core.use.new_words.occurrences import survey
+from wne_core.use.new_words.ranking import merit
 from wne_core.use.new_words.rises import post_counts, rise_evidence
-from wne_core.use.new_words.spelling import with_slips
+from wne_core.use.new_words.separation import with_separation
+from wne_core.use.new_words.spelling import with_rivals, with_slips
+from wne_core.workspace.folder import Folder
 
 KNOWN = SAMPLES / "known.txt"
 
@@ -139,6 +145,65 @@ def test_a_slip_is_typical_if_it_parts_unknown_strings_from_known_words():
     assert slips["bcda"] > 0 > slips["bcdo"] and slips["xyzu"] is None
 
 
+def test_a_rare_pair_is_rivalled_by_the_word_that_owns_its_character():
+    counts = {"携": 1000, "携程": 900, "携城": 10, "城携": 10, "携手": 80}
+    vocab = pl.DataFrame({"word": list(counts), "count": counts.values(), "ewf": map(float, counts.values())})
+    rivals = dict(with_rivals(vocab.with_row_index("row"), vocab).select("word", "rival").rows())
+    assert rivals == {"携": None, "携程": None, "携城": 0.9, "城携": None, "携手": None}
+
+
+def test_a_counter_is_learnt_from_the_numbers_before_it():
+    words = pl.DataFrame({"word": ["一句话", "三体", "三五句", "名句"]})
+    table = with_counters(words, codes("说3句，写一句，三五，身体\n" * 45))
+    assert table["counted"].to_list() == [0.9, 0, 0, 0]
+    assert table["counter"].to_list() == [0, 0, 0.45, 0.45]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_ends_of_a_compound_are_counted_apart_as_plain_python_does(seed):
+    clauses = [*random.Random(seed).choices([NO_WORD, 0, 1, 2, 3], k=400), *[NO_WORD] * 4]
+    entries = [("compound", 0, 1, 2, 8), ("compound", 0, 1, 3, 4), ("compound", 2, 2, 2, 6), ("word", 1, 2, 2, 6)]
+    table = pl.DataFrame(entries, ["kind", "known_first", "known_last", "known_parts", "count"], orient="row")
+    stretches = [clauses[start : start + size] for start in range(400) for size in range(2, 6)]
+    expected = []
+    for kind, first, last, parts, count in entries:
+        meetings = [each for each in stretches if (each[0], each[-1]) == (first, last) and NO_WORD not in each]
+        apart = sum(len(each) != parts for each in meetings) if kind == "compound" else 0
+        expected.append(apart / (apart + count / 2 + 1))
+    found = with_separation(table.with_row_index("row"), np.array(clauses), sampled_share=0.5)
+    assert found["apart"].to_list() == pytest.approx(expected)
+
+
+def test_phrases_and_quantities_raise_doubts_that_terms_do_not(tmp_path, pool):
+    language = Language()
+    nouns = language.nouns
+    phrase, title = nouns[300] + nouns[301], nouns[302] + nouns[303]
+    glued = [noun + "XP" for noun in nouns[310:316]]
+    terms = [phrase, nouns[300] + nouns[50] + nouns[301], *glued, "USB口", "2G", "4G", "250G", "3D"]
+    lines = [language.sentence(term) for term in terms * 30 + [None] * 1500]
+    lines += [language.sentence(title) + language.sentence(title) for _ in range(15)]
+    language.chance.shuffle(lines)
+    pipeline(written(tmp_path / "corpus.txt", "\n".join(lines)), tmp_path, until="score-ewf")
+    folder = Folder(tmp_path)
+    text = folder.text()
+    candidates = candidates_of(folder, pool, text, folder.boundary(text), pl.Series(language.known))
+    found = dict(zip(candidates["word"], doubts(candidates).to_dicts(), strict=True))
+    for doubt, doubted, term in [
+        ("also_apart", phrase, title),
+        ("never_repeated", phrase, title),
+        ("productive_latin", glued[0], "USB口"),
+        ("latin_last", glued[0], "USB口"),
+        ("shared_unit", "2G", "3D"),
+    ]:
+        assert found[doubted][doubt] > found[term][doubt] + 0.3, doubt
+
+
+def test_doubt_costs_a_rare_string_more_than_a_frequent_one():
+    table = pl.DataFrame({"word": "字", "kind": "compound", "wordness": [0.8, 1, 0.8, 1], "contexts": [5, 5, 500, 500]})
+    rare, rare_and_sure, frequent, frequent_and_sure = table.select(merit()).to_series()
+    assert rare / rare_and_sure < 0.6 * frequent / frequent_and_sure
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_the_segmentation_is_the_cheapest(seed):
     text, chance = random_text(seed, 200), random.Random(seed)
@@ -177,6 +242,7 @@ def test_the_survey_and_the_posts_count_as_plain_python_does(seed, pool):
 
     posts = [(word, counts[word], sum(word in line for line in text.split("\n"))) for word in words]
     assert post_counts(words, codes(text), pool).rows() == posts
+    assert seen.repeats.tolist() == [count - lines for _, count, lines in posts]
 
 
 def test_a_run_of_words_is_found_whole_and_its_pieces_are_not():

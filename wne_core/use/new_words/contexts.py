@@ -1,9 +1,10 @@
 """What the sampled occurrences of a candidate say of it: its edges, its neighbours, and how many are copies."""
 
+import numpy as np
 import polars as pl
 
 from wne_core.text.characters import DIGIT, SEPARATOR, traits_of
-from wne_core.text.codepoints import LINE_END, SPACE
+from wne_core.text.codepoints import LINE_END, SPACE, UNICODE_SIZE
 
 # How many words' worth of the average rate a neighbouring character starts with, so that a rare one says little.
 _NEIGHBOUR_PRIOR = 5
@@ -94,8 +95,9 @@ def _company(free: pl.DataFrame, side: str) -> pl.Series:
     totals = table.select(pl.col("reference", "other").sum() + 1).row(0)
     prior = _NEIGHBOUR_PRIOR / sum(totals)
     ratio = (pl.col("reference") / totals[0] + prior) / (pl.col("other") / totals[1] + prior)
-    table = table.select(side, company=ratio.log())
-    return free.select(side).join(table, on=side, how="left", maintain_order="left")["company"]
+    company = np.zeros(UNICODE_SIZE)
+    company[table[side].to_numpy()] = table.select(ratio.log()).to_series().to_numpy()
+    return pl.Series(company[free[side].to_numpy()])
 
 
 def _top_neighbours(free: pl.DataFrame, side: str) -> pl.DataFrame:
@@ -103,8 +105,12 @@ def _top_neighbours(free: pl.DataFrame, side: str) -> pl.DataFrame:
     is_open = pl.col(f"open_{side}")
     is_plain_gap = pl.col(side).is_in([LINE_END, SPACE]) & is_open
     is_sign = ((pl.col(f"{side}_traits") & SEPARATOR) != 0) & is_open
-    pairs = free.filter(~is_plain_gap).group_by("row", side, is_sign.alias("is_sign")).len()
-    return pairs.group_by("row").agg(
-        (pl.col("len") * ~pl.col("is_sign")).max().alias(f"top_letter_{side}"),
-        (pl.col("len") * pl.col("is_sign")).max().alias(f"top_sign_{side}"),
+    pairs = free.lazy().filter(~is_plain_gap).group_by("row", side, is_sign.alias("is_sign")).len()
+    return (
+        pairs.group_by("row")
+        .agg(
+            (pl.col("len") * ~pl.col("is_sign")).max().alias(f"top_letter_{side}"),
+            (pl.col("len") * pl.col("is_sign")).max().alias(f"top_sign_{side}"),
+        )
+        .collect()
     )

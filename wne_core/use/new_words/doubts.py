@@ -24,7 +24,8 @@ Doubts = dict[str, pl.Expr]
 def doubts(candidates: pl.DataFrame) -> pl.DataFrame:
     """A column for each doubt, and a row for each row of ``measured_candidates``."""
     word, kind = pl.col("word"), pl.col("kind")
-    is_stretched = pl.Series([_STRETCHED.search(each) is not None for each in candidates["word"]], dtype=pl.Boolean)
+    words = candidates["word"].to_list()
+    is_stretched = pl.Series([_STRETCHED.search(each) is not None for each in words], dtype=pl.Boolean)
     is_native = ~kind.is_in(["latin", "emoticon"])
     # The dictionary says nothing of an end in Latin letters or signs, so its evidence would only bury such words.
     starts_native = is_native & ~word.str.contains(f"^{_LATIN_OR_SIGN}")
@@ -35,13 +36,15 @@ def doubts(candidates: pl.DataFrame) -> pl.DataFrame:
         (_of_a_particle_first(), starts_native),
         (_of_a_particle_last(), ends_native),
         (_of_latin_letters(), kind == "latin"),
+        (_of_mixed_scripts(), kind == "mixed"),
         (_of_the_shape(pl.lit(is_stretched)), pl.lit(True)),
     ]
-    return candidates.select(
+    columns = [
         (doubt.cast(pl.Float64).fill_null(0) * applies).alias(name)
         for group, applies in groups
         for name, doubt in group.items()
-    )
+    ]
+    return candidates.lazy().select(columns).collect()  # a lazy query computes each shared expression once
 
 
 def _of_a_fragment() -> Doubts:
@@ -65,6 +68,7 @@ def _of_a_phrase() -> Doubts:
     is_compound = pl.col("kind") == "compound"
     # A title may hold a particle, but then its first words predict the last, or the other way round.
     is_unfrozen = 1 - pl.max_horizontal("forward", "backward") ** 2
+    repeated = (pl.col("repeats") + 0.1) / (pl.col("count") + 2)  # a rare string starts from the usual 5%
     return {
         "cut_inside": 1 - pl.col("whole").clip(0, 1),
         "loose": _ramp(pl.col("cohesion"), 8, 0),
@@ -72,6 +76,10 @@ def _of_a_phrase() -> Doubts:
         "open_ending": 1 - pl.col("forward").sqrt(),
         "open_start": 1 - pl.col("backward").sqrt(),
         "also_spaced": (pl.col("spaced_count") / (pl.col("spaced_count") + pl.col("count"))).sqrt(),
+        "also_apart": pl.col("apart").sqrt(),
+        # A name or a term is what a post is about, so it tends to come up there again. A phrase does not.
+        "never_repeated": _ramp(repeated, 0.15, 0),
+        "counted": pl.col("counted").sqrt(),
         "particle_inside": _ramp(pl.col("inner_cost"), 8, 4) * is_unfrozen,
         "whole_parts": (pl.col("shortest_part") > 1) & (pl.col("kind") != "word"),
         # Cohesion grows with each part, so a very high one is a sign of a whole sentence.
@@ -123,12 +131,26 @@ def _of_latin_letters() -> Doubts:
     }
 
 
+def _of_mixed_scripts() -> Doubts:
+    """In a phrase such as 安装XP, the Latin part joins many other words. In a term it seldom comes last."""
+    word = pl.col("word")
+    latin_part = word.str.extract(r"(\p{Latin}[\p{Latin}\d]+)")
+    return {
+        "productive_latin": _ramp(pl.len().over(latin_part).log(), 0, 3) * latin_part.is_not_null(),
+        "latin_last": word.str.contains(r"\p{Latin}{2}$"),
+    }
+
+
 def _of_the_shape(is_stretched: pl.Expr) -> Doubts:
     word, kind = pl.col("word"), pl.col("kind")
+    unit = word.str.extract(r"^\p{Nd}[\p{Nd}.,]*(\pL+)$")
     return {
         "misspelt": _ramp(pl.col("slip"), 0, 2) * kind.is_in(["word", "compound"]),
+        "rivalled": pl.col("rival") ** 2 * (kind == "word"),
         "stretched": is_stretched,
         "number_with_unit": word.str.contains(r"^[\p{Nd}.,]+[\pL--\p{Latin}]"),
+        # 2G is a quantity where 1G, 4G and 250G occur too.
+        "shared_unit": _ramp(pl.len().over(unit), 1, 6) * unit.is_not_null(),
         "digit_first": word.str.contains(r"^\p{Nd}"),
         "has_digit": word.str.contains(r"\p{Nd}") & ~kind.is_in(["latin", "emoticon"]),
         "after_digit": pl.col("after_digit"),

@@ -8,11 +8,13 @@ from wne_core.text.characters import SCRIPT_MASK, traits_of
 from wne_core.text.codepoints import encode
 from wne_core.use.new_words.compounds import recurring_runs
 from wne_core.use.new_words.contexts import with_contexts
+from wne_core.use.new_words.counters import with_counters
 from wne_core.use.new_words.kinds import kind_of
 from wne_core.use.new_words.lexicon import lexicon_of
 from wne_core.use.new_words.occurrences import survey
-from wne_core.use.new_words.spelling import with_slips
-from wne_core.use.new_words.structure import counter_shares, with_completion, with_structure
+from wne_core.use.new_words.separation import with_separation
+from wne_core.use.new_words.spelling import with_rivals, with_slips
+from wne_core.use.new_words.structure import with_completion, with_structure
 
 # A compound has this many characters or more. Shorter strings split into known words by chance.
 _SHORTEST_COMPOUND = 4
@@ -30,8 +32,8 @@ def measured_candidates(
 ) -> pl.DataFrame:
     """A row for each unknown candidate that occurs outside known words. ``vocab`` has word, ewf, count and share.
 
-    The columns are word, ewf (null outside the vocabulary), count, spaced_count, length and kind; script_left and
-    script_right, of its first and last character; counter; and those that the functions called here add.
+    The columns are word, ewf (null outside the vocabulary), count, spaced_count, repeats, length and kind;
+    script_left and script_right, of its first and last character; and those that the functions called here add.
     """
     if boundary is None:  # nothing else tells a word with a sign in it from a word with a sign beside it
         vocab = vocab.filter(pl.col("word").str.contains(r"^[\pL\pN\pM]+$|^.$"))
@@ -43,6 +45,7 @@ def measured_candidates(
         length=lexicon.dictionary.length[: lexicon.candidates],
         count=seen.counts,
         spaced_count=seen.spaced_counts,
+        repeats=seen.repeats,
     )
     # These three compare the candidates with the known ones among them.
     table = with_contexts(table, seen.sample)
@@ -51,12 +54,14 @@ def measured_candidates(
 
     table = table.filter(~pl.col("is_known"), pl.col("seen") > 0, pl.col("count") >= min_count)
     is_compound = pl.col("is_made_of_words") & (pl.col("length") >= _SHORTEST_COMPOUND)
-    return with_completion(table, vocab, runs).with_columns(
-        counter=counter_shares(table["word"], text),
+    table = with_completion(table, vocab, runs).with_columns(
         script_left=_scripts(table["word"].str.head(1)),
         script_right=_scripts(table["word"].str.tail(1)),
         kind=kind_of(pl.col("word"), is_compound),
     )
+    table = with_counters(table, text)
+    table = with_rivals(table, vocab)
+    return with_separation(table, seen.clauses, seen.clause_characters / len(text))
 
 
 def _scripts(characters: pl.Series) -> np.ndarray:

@@ -56,12 +56,14 @@ def lexicon_of(vocab: pl.DataFrame, runs: pl.DataFrame, known: pl.Series, min_co
     proposed = proposed.filter(has_word_shape(word)).group_by(word).max()
     candidates = proposed.sort("weight", "word", descending=[True, False]).head(limit)
     characters = vocab.filter(word.str.len_chars() == 1)
-    others = pl.concat([characters["word"], known]).to_frame("word")
-    table = pl.concat([candidates, others], how="diagonal").unique("word", keep="first", maintain_order=True)
-    table = table.join(vocab, on="word", how="left", maintain_order="left").with_columns(
-        frequency=pl.coalesce("count", "weight", 0),
-        is_known=word.is_in(known.implode()),
-    )
+    own = pl.concat([candidates, characters.select(word)], how="diagonal")
+    # A dictionary is far larger than the candidates, so it is looked up in them and not the other way round.
+    is_own = known.is_in(own["word"].implode())
+    own = own.with_columns(is_known=word.is_in(known.filter(is_own).implode()))
+    others = known.filter(~is_own).unique(maintain_order=True).to_frame("word").with_columns(is_known=True)
+    table = pl.concat([own, others], how="diagonal")
+    table = table.join(vocab, on="word", how="left", maintain_order="left")
+    table = table.with_columns(frequency=pl.coalesce("count", "weight", 0))
 
     is_sure = ((pl.col("share") >= _SURE_SHARE) & (pl.col("ewf") >= _SURE_EWF)).fill_null(False)
     coverage = table.head(len(candidates)).select(pl.col("is_known").filter(is_sure).mean()).item() or 0

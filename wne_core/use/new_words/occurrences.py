@@ -24,22 +24,29 @@ _KNOWN_CREDIT = 0.1
 # In text with this share of spaces, they stand between words or short phrases, as in Korean.
 _SPACED_TEXT = 0.08
 _PIECE = 2**19
+# The tokens of at most this many pieces are kept, evenly spread over the text.
+_KEPT_PIECES = 8
 # The script classes of ``characters.py``, with those joined that alternate inside one word.
 _SAME_AS = {"thai-vowel": "thai", "digit": "cased"}
 _WRITING_SYSTEM = np.array([list(SCRIPTS).index(_SAME_AS.get(name, name)) for name in SCRIPTS], np.int8)
 
 
 class Survey(NamedTuple):
-    """``counts`` and ``spaced_counts`` have an element for each candidate, ``tokens`` for each row of the lexicon.
+    """The first three arrays have an element for each candidate, and ``tokens`` for each row of the lexicon.
 
-    ``spaced_counts`` is of the candidate with a space somewhere inside it, and ``tokens`` says how often a word is a
-    token of the reference segmentation. ``sample`` has a row for each sampled occurrence; see ``_described``.
+    ``spaced_counts`` is of the candidate with a space somewhere inside it, and ``repeats`` of the occurrences that are
+    not its first in their line. ``tokens`` says how often a word is a token of the reference segmentation. ``sample``
+    has a row for each sampled occurrence; see ``_described``. ``clauses`` is the segmentation of a part of the text,
+    as rows of the lexicon with ``NO_WORD`` for each separator, and ``clause_characters`` the size of that part.
     """
 
     counts: np.ndarray
     spaced_counts: np.ndarray
+    repeats: np.ndarray
     tokens: np.ndarray
     sample: pl.DataFrame
+    clauses: np.ndarray
+    clause_characters: int
 
 
 class _Plan(NamedTuple):
@@ -50,6 +57,14 @@ class _Plan(NamedTuple):
     costs: np.ndarray
     rates: np.ndarray
     is_known: np.ndarray
+
+
+class _Tally(NamedTuple):
+    """For each candidate: its count, its repeats within a line, and the last line that it was seen in, from 1."""
+
+    counts: np.ndarray
+    repeats: np.ndarray
+    last_line: np.ndarray
 
 
 class _Found(NamedTuple):
@@ -71,14 +86,23 @@ def survey(lexicon: Lexicon, text: np.ndarray, boundary: np.ndarray | None, pool
 
     counts = np.zeros(lexicon.candidates, np.int64)
     spaced_counts = np.zeros(lexicon.candidates, np.int64)
+    repeats = np.zeros(lexicon.candidates, np.int64)
     tokens = np.zeros(len(table), np.int64)
-    samples = []
-    for part in pool.track("surveying", len(text), _survey_piece, pieces(text, _PIECE), text, boundary, plan):
+    samples, clauses = [], []
+    clause_characters = 0
+    stride = len(text) // (_KEPT_PIECES * _PIECE) + 1
+    parts = pool.track("surveying", len(text), _survey_piece, pieces(text, _PIECE), text, boundary, plan)
+    for number, part in enumerate(parts):
         counts += part.counts
         spaced_counts += part.spaced_counts
+        repeats += part.repeats
         tokens += part.tokens
         samples.append(part.sample)
-    return Survey(counts, spaced_counts, tokens, pl.concat(samples))
+        if number % stride == 0:
+            clauses.append(part.clauses)
+            clause_characters += part.clause_characters
+    sample = pl.concat(samples)
+    return Survey(counts, spaced_counts, repeats, tokens, sample, np.concatenate(clauses), clause_characters)
 
 
 def _survey_piece(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, plan: _Plan) -> Survey:
@@ -92,13 +116,15 @@ def _survey_piece(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, p
 
     longest[: part.own.start] = NO_WORD
     longest[part.own.stop :] = NO_WORD
-    counts, found = _occurrences(longest, plan.chain, plan.rates, probabilities, piece.start)
-    spaced_counts = np.zeros_like(counts)
+    tally, found = _occurrences(part.text, longest, plan.chain, plan.rates, probabilities, piece.start)
+    spaced_counts = np.zeros_like(tally.counts)
     own_text = part.text[part.own]
     if np.mean(own_text == SPACE) > _SPACED_TEXT:
-        unspaced = longest_words(plan.dictionary, own_text[own_text != SPACE])
-        unspaced_counts, _ = _occurrences(unspaced, plan.chain, np.zeros_like(plan.rates), probabilities, 0)
-        spaced_counts = np.maximum(unspaced_counts - counts, 0)
+        unspaced_text = own_text[own_text != SPACE]
+        unspaced = longest_words(plan.dictionary, unspaced_text)
+        no_sample = np.zeros_like(plan.rates)
+        unspaced_tally, _ = _occurrences(unspaced_text, unspaced, plan.chain, no_sample, probabilities, 0)
+        spaced_counts = np.maximum(unspaced_tally.counts - tally.counts, 0)
 
     ends = found.start + plan.chain[found.row, 0]
     token_counts = np.bincount(tokens.word[tokens.word != NO_WORD], minlength=len(plan.chain))
@@ -106,41 +132,47 @@ def _survey_piece(piece: Piece, text: np.ndarray, boundary: np.ndarray | None, p
     # Only the dictionary may claim an occurrence. A word that the boundary model is sure of may be a glued phrase.
     first_token = tokens.word[np.searchsorted(tokens.start, found.start, "right") - 1]
     sample = sample.with_columns(pl.col("is_covered") & pl.Series(plan.is_known[first_token]))
-    return Survey(counts, spaced_counts, token_counts, sample)
+    clauses = np.where(traits_of(part.text[tokens.start]) & SEPARATOR != 0, NO_WORD, tokens.word)
+    return Survey(tally.counts, spaced_counts, tally.repeats, token_counts, sample, clauses, len(part.text))
 
 
 def _occurrences(
-    longest: np.ndarray, chain: np.ndarray, rates: np.ndarray, boundary: np.ndarray, seed: int
-) -> tuple[np.ndarray, _Found]:
-    """The count of each candidate, and a sample of its occurrences."""
+    text: np.ndarray, longest: np.ndarray, chain: np.ndarray, rates: np.ndarray, boundary: np.ndarray, seed: int
+) -> tuple[_Tally, _Found]:
+    """The tally of each candidate, and a sample of its occurrences."""
     draws = np.random.default_rng(seed).random(len(longest), np.float32)
     room = len(longest)
     while True:
-        counts = np.zeros(len(rates), np.int64)
+        tally = _Tally(*np.zeros((3, len(rates)), np.int32))
         found = _Found(np.empty(room, np.int32), np.empty(room, np.int32), np.empty(room, np.float32))
-        size = _count_and_sample(longest, chain, rates, draws, boundary, counts, found)
+        size = _count_and_sample(text == LINE_END, longest, chain, rates, draws, boundary, tally, found)
         if size <= room:
-            return counts, _Found(*(column[:size].copy() for column in found))
+            return tally, _Found(*(column[:size].copy() for column in found))
         room = size
 
 
 @kernel
 def _count_and_sample(
+    is_line_end: np.ndarray,
     longest: np.ndarray,
     chain: np.ndarray,
     rates: np.ndarray,
     draws: np.ndarray,
     boundary: np.ndarray,
-    counts: np.ndarray,
+    tally: _Tally,
     found: _Found,
 ) -> int:
     """Returns the size of the sample, of which ``found`` holds as much as fits."""
     size = 0
+    line = 1
     for place in range(len(longest)):
+        line += is_line_end[place]
         word = longest[place]
         while word != NO_WORD:
             if word < len(rates):
-                counts[word] += 1
+                tally.counts[word] += 1
+                tally.repeats[word] += tally.last_line[word] == line
+                tally.last_line[word] = line
                 if draws[place] < rates[word]:
                     if size < len(found.row):
                         found.row[size] = word

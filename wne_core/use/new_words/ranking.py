@@ -25,7 +25,11 @@ _FREQUENT_RANK = 100
 # A word is established with a fifth of those contexts, but never with fewer than four.
 _ESTABLISHED_SHARE, _LEAST_ESTABLISHED = 0.2, 4
 # This puts a frequent word with even odds into the top 1,000, and keeps it out of the top 200.
-_DOUBTFUL_WORTH = 0.7
+_DOUBTFUL_WORTH = 0.55
+# However small the corpus, a doubtful word needs this many contexts to get half of that worth.
+_LEAST_DOUBTFUL = 60
+# The power of the wordness in the score is the first number, plus the second over the number of contexts.
+_STRICTNESS, _STRICTNESS_OF_RARE = 2.5, 15
 # See ``balanced``. Compounds have the most room because their wordness is the lowest; emoticons the least, because
 # they are many, frequent and certain.
 _ROOM: dict[Kind, int] = {"word": 50, "compound": 300, "latin": 12, "mixed": 12, "emoticon": 2}
@@ -67,11 +71,13 @@ def _is_quantity() -> pl.Expr:
 
 
 def merit() -> pl.Expr:
-    """From 0 to 1: the square of the wordness, times a usefulness that grows with the number of contexts.
+    """From 0 to 1: a power of the wordness, times a usefulness that grows with the number of contexts.
+
+    The power is higher for a rare string. Rare strings are many, so some phrases among them look like words by luck.
 
     The usefulness is the mean of two curves n / (n + half). The first levels off early, so that a rare word can pass
     a frequent phrase. The second sets apart the most frequent new words of this corpus. These are worth a reader's
-    look even if they are doubtful, so for plain words it also gives a floor, with the wordness unsquared.
+    look even if they are doubtful, so for plain words it also gives a floor, with the plain wordness.
     """
     wordness, contexts = pl.col("wordness"), pl.col("contexts")
     frequent = contexts.filter(wordness >= _LIKELY).top_k(_FREQUENT_RANK).min().fill_null(0).clip(_LEAST_ESTABLISHED)
@@ -81,8 +87,10 @@ def merit() -> pl.Expr:
     top_of_kind = contexts.top_k(_ROOM["emoticon"]).min().over(_sub_kind())
     half = pl.when(pl.col("kind") == "emoticon").then(pl.max_horizontal(frequent, top_of_kind)).otherwise(frequent)
     prominent = contexts / (contexts + half)
-    floor = _DOUBTFUL_WORTH * wordness * prominent * (pl.col("kind") == "word")
-    return pl.max_horizontal(wordness**2 * (established + prominent) / 2, floor)
+    worth_a_look = contexts / (contexts + frequent.clip(_LEAST_DOUBTFUL))
+    floor = _DOUBTFUL_WORTH * wordness * worth_a_look * (pl.col("kind") == "word")
+    certainty = wordness ** (_STRICTNESS + _STRICTNESS_OF_RARE / contexts)
+    return pl.max_horizontal(certainty * (established + prominent) / 2, floor)
 
 
 def ranked(candidates: pl.DataFrame) -> pl.DataFrame:

@@ -4,15 +4,11 @@ import numpy as np
 import polars as pl
 
 from wne_core.ngrams.matching import longest_words
-from wne_core.text.characters import DIGIT, traits_of
-from wne_core.text.codepoints import LINE_END, UNICODE_SIZE, encode, line_starts
-from wne_core.text.pieces import sample
+from wne_core.text.codepoints import LINE_END, encode, line_starts
 from wne_core.use.new_words.lexicon import NO_WORD, Lexicon, segmented, unigram_costs
 
 # How many candidates' worth of the average rate an affix starts with.
 _AFFIX_PRIOR = 3
-# Characters that are read to learn which ones follow digits.
-_COUNTER_SAMPLE = 2**21
 
 
 def with_structure(candidates: pl.DataFrame, lexicon: Lexicon, tokens: np.ndarray) -> pl.DataFrame:
@@ -23,6 +19,7 @@ def with_structure(candidates: pl.DataFrame, lexicon: Lexicon, tokens: np.ndarra
     - ``is_made_of_words``: its parts in that second split are reference words, and not all single characters;
     - ``first_cost``, ``last_cost``: -log p of the first and the last part, which is low for a particle;
       ``inner_cost``: the least of any part between them; ``shortest_part``: its length in characters;
+    - ``known_first``, ``known_last``, ``known_parts``: the rows of the end parts of that split, and its size;
     - ``first_uses``, ``last_uses``: how many candidates have that first part, or that last part;
     - ``*_rate``: see ``_affix_rate``.
     """
@@ -41,6 +38,9 @@ def with_structure(candidates: pl.DataFrame, lexicon: Lexicon, tokens: np.ndarra
         cohesion=log_count - into_any["log_chance"],
         known_cohesion=log_count - into_known["log_chance"],
         is_made_of_words=into_known["is_made_of_words"],
+        known_first=into_known["first"],
+        known_last=into_known["last"],
+        known_parts=into_known["parts"],
         first_uses=pl.len().over("first"),
         last_uses=pl.len().over("last"),
         head1_rate=_affix_rate(word.str.head(1)),
@@ -67,15 +67,6 @@ def with_completion(candidates: pl.DataFrame, vocab: pl.DataFrame, runs: pl.Data
     return table
 
 
-def counter_shares(words: pl.Series, text: np.ndarray) -> np.ndarray:
-    """How often each word's last character follows a digit in the text, as a counter or a unit does."""
-    codes = sample(text, _COUNTER_SAMPLE)
-    after_digit = codes[1:][traits_of(codes[:-1]) & DIGIT != 0]
-    last = encode(words.str.tail(1))[::2]
-    counts = np.bincount(codes, minlength=UNICODE_SIZE)[last]
-    return np.bincount(after_digit, minlength=UNICODE_SIZE)[last] / (counts + 10)  # a rare character says little
-
-
 def _best_splits(lexicon: Lexicon, counts: np.ndarray, is_allowed: np.ndarray) -> pl.DataFrame:
     """A row for each candidate, on its likeliest split into two or more allowed words under a unigram model."""
     codes = encode(lexicon.table["word"][: lexicon.candidates])
@@ -97,6 +88,7 @@ def _best_splits(lexicon: Lexicon, counts: np.ndarray, is_allowed: np.ndarray) -
     ).filter(codes[tokens.start] != LINE_END)
     return parts.group_by("row", maintain_order=True).agg(
         log_chance=np.log(counts[is_allowed].sum() + 1) - pl.col("cost").sum(),
+        parts=pl.len(),
         first=pl.col("part").first(),
         last=pl.col("part").last(),
         first_cost=pl.col("cost").first(),
