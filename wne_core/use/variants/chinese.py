@@ -1,6 +1,8 @@
 """How Chinese characters sound, from pypinyin's table, and which script they belong to."""
 
 import unicodedata
+import warnings
+from functools import cache
 
 import numpy as np
 
@@ -11,10 +13,17 @@ _WITHOUT_TONES = str.maketrans("", "", "\u0300\u0301\u0304\u030c")
 _READINGS = 3
 
 
+@cache
+def _pinyin_table() -> dict[int, str]:
+    """For each code point, its readings with commas between them."""
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # pypinyin's, on Python 3.14
+        from pypinyin.pinyin_dict import pinyin_dict
+    return pinyin_dict
+
+
 def usual_readings(codes: np.ndarray) -> dict[str, str]:
     """The pinyin of each Han character among the code points, in NFD, with a full stop to end the syllable."""
-    from pypinyin.pinyin_dict import pinyin_dict
-
+    pinyin_dict = _pinyin_table()
     readings = {}
     for code in codes.tolist():
         if code in pinyin_dict and chr(code) not in _CONTRASTING:
@@ -29,7 +38,7 @@ def without_tones(readings: dict[str, str]) -> dict[str, str]:
 
 def are_homophones(one: str, other: str) -> bool:
     """Whether two strings can be read alike, tones included: 相 is mostly xiāng, but also xiàng, as 像 is."""
-    from pypinyin.pinyin_dict import pinyin_dict
+    pinyin_dict = _pinyin_table()
 
     def readings(character: str) -> set[str]:
         return set(pinyin_dict.get(ord(character), character).split(",")[:_READINGS])
