@@ -14,6 +14,7 @@ import wne_core
 from wne_core.formats.sheet import write_sheet
 from wne_core.ngrams.lattice import prefix_chain
 from wne_core.ngrams.matching import dictionary_of, longest_words
+from wne_core.runtime.pool import Pool
 from wne_core.use.concordance import occurrences_of
 from wne_core.use.discovery import candidates_of
 from wne_core.use.new_words.compounds import recurring_runs
@@ -248,7 +249,7 @@ def test_the_survey_and_the_posts_count_as_plain_python_does(seed, pool):
 def test_a_run_of_words_is_found_whole_and_its_pieces_are_not():
     chance, letters = random.Random(0), [chr(0x5000 + code) for code in range(2000)]
     text = "".join(f"{''.join(chance.choices(letters, k=30))}{'中国好声音' * (k < 12)}\n" for k in range(99))
-    found = recurring_runs(codes(text), np.ones(len(text) + 1, np.float32))
+    found = recurring_runs(codes(text), np.ones(len(text) + 1, np.float32), Pool(2))
     assert found.rows() == [("中国好声音", 12, 1, 1)]
 
 

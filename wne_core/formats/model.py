@@ -18,7 +18,8 @@ from wne_core.formats.settings import choice, normaliser_from, read_settings, wr
 from wne_core.formats.tsv import distinct_words, numbers, read_table, reject, write_table
 from wne_core.limits import MAX_WINDOW
 from wne_core.ngrams.matching import Dictionary, dictionary_of
-from wne_core.ngrams.trie import Allocator, rebuilt, spell
+from wne_core.ngrams.trie import rebuilt, spell
+from wne_core.runtime.pool import Pool
 from wne_core.text.characters import SCRIPTS
 from wne_core.text.codepoints import UNICODE_SIZE
 from wne_core.text.normaliser import Normaliser
@@ -70,7 +71,7 @@ def write_model(output: Callable[[str], Path], model: BoundaryModel, normaliser:
     write_array(output("ngrams.npy"), map(block_of, slices(len(statistics.values), _ROWS_PER_BLOCK)), record)
 
 
-def read_model(folder: Path, zeros: Allocator = np.zeros) -> tuple[BoundaryModel, Normaliser]:
+def read_model(folder: Path, pool: Pool) -> tuple[BoundaryModel, Normaliser]:
     """The model, and how the text that it is given must be normalised."""
     path = folder / "settings.tsv"
     settings = read_settings(path)
@@ -82,10 +83,10 @@ def read_model(folder: Path, zeros: Allocator = np.zeros) -> tuple[BoundaryModel
     normaliser = normaliser_from(settings, path)
 
     nodes = _read_nodes(folder / "ngrams.npy")
-    values = zeros(nodes["statistics"].shape, np.float32)
-    values[:] = nodes["statistics"]
-    trie = rebuilt(nodes["parent"], nodes["character"], zeros=zeros)
-    statistics = ngram_statistics(trie, values, int(characters), window, extended=extended)
+    trie = pool.start(rebuilt, nodes["parent"], nodes["character"], 0, pool.zeros)
+    values, lexicon = _numbers_of(nodes, folder / "ngrams.npy", pool)
+    units = _read_units(folder / UNITS_FILE, normaliser) if extended else None
+    statistics = ngram_statistics(trie.result(), values, int(characters), window, extended=extended)
 
     weights = _numbers_by_name(folder / "weights.tsv", "feature", _weight_names(statistics), ["weight"])[:, 0]
     intercept = float(weights[0])
@@ -100,12 +101,10 @@ def read_model(folder: Path, zeros: Allocator = np.zeros) -> tuple[BoundaryModel
     by_letter, spelling = letters[:, : len(_SIDES)].copy(), letters[:, len(_SIDES) :].astype(np.float32)
     if min(backoff, lengths.min(), spelling.min()) <= 0:
         raise WneError(f"{folder}: a probability in weights.tsv or characters.tsv is not above 0; {_REMEDY}")
-    lexicon = zeros(len(nodes), np.float32)
-    lexicon[:] = nodes["word"]
 
     regression = Regression(intercept, of_features, by_scripts, by_letter)
     words = WordModel(lexicon, float(backoff), spelling, lengths)
-    return BoundaryModel(statistics, regression, words, _read_units(folder / UNITS_FILE, normaliser)), normaliser
+    return BoundaryModel(statistics, regression, words, units), normaliser
 
 
 def _node_record(statistics: int) -> np.dtype:
@@ -140,11 +139,20 @@ def _read_nodes(path: Path) -> np.ndarray:
     # As unsigned numbers, negative parents are too high as well. The root is its own parent.
     follows_parent = nodes["parent"].view(np.uint32) < np.maximum(1, np.arange(len(nodes), dtype=np.uint32))
     check_rows(path, follows_parent, lambda valid: valid, f"that its parent comes before it; {_REMEDY}")
-    fault = f"is out of range; {_REMEDY}"
-    check_rows(path, nodes["character"], _is_character, fault)
-    check_rows(path, nodes["statistics"], lambda values: (values >= 0) & (values < _MOST_STATISTIC), fault)
-    check_rows(path, nodes["word"], lambda weights: (weights >= 0) & (weights <= np.float32(MOST_WEIGHT)), fault)
+    check_rows(path, nodes["character"], _is_character, f"is out of range; {_REMEDY}")
     return nodes
+
+
+def _numbers_of(nodes: np.ndarray, path: Path, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes' statistics and their weights in the word model, checked, each in an array of its own."""
+    values = pool.zeros(nodes["statistics"].shape, np.float32)
+    values[:] = nodes["statistics"]
+    lexicon = pool.zeros(len(nodes), np.float32)
+    lexicon[:] = nodes["word"]
+    fault = f"is out of range; {_REMEDY}"
+    check_rows(path, values, lambda rows: (rows >= 0) & (rows < _MOST_STATISTIC), fault)
+    check_rows(path, lexicon, lambda weights: (weights >= 0) & (weights <= np.float32(MOST_WEIGHT)), fault)
+    return values, lexicon
 
 
 def _is_character(codes: np.ndarray) -> np.ndarray:

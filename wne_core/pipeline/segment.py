@@ -17,7 +17,7 @@ from wne_core.use import segment as segmenting
 Method = Literal["lattice", "states"]
 # Normalising a block costs milliseconds whatever its size, so blocks are large, but for a file too small to give
 # every thread a few.
-_LEAST_BLOCK_BYTES, _MOST_BLOCK_BYTES = 2**18, 2**21
+_LEAST_BLOCK_BYTES, _MOST_BLOCK_BYTES = 2**18, 2**20
 _BLOCKS_PER_FILE = 12
 _PIPE_BYTES = 2**20  # the most that Linux allows by default
 # A line is held whole: twice while it is read, at up to four bytes a character, in half of what the budget leaves.
@@ -39,7 +39,7 @@ def segment(
         raise WneError("--tags are the states of words.tsv; add --method states")
     if file == STDIN:
         _widen_pipe()
-    segmenter = segmenting.load_segmenter(job.folder, method, job.pool.zeros)
+    segmenter = segmenting.load_segmenter(job.folder, method, job.pool)
     longest_line = (job.memory - BASE_MEMORY) // _BYTES_PER_CHARACTER
     blocks = read_blocks(file, encoding, size=_block_bytes(file), longest_line=longest_line, prompt=True)
     stretches = segmenting.stretches(blocks)

@@ -70,7 +70,8 @@ class Normaliser(NamedTuple):
         kept = np.flatnonzero(collapse_white(codes, strip=self.strip_spaces))
         if rewritten is lines:
             return codes[kept], kept
-        return codes[kept], self._origins(lines, rewritten, line_starts(codes))[kept]
+        origins = self._origins(lines, rewritten, codes)
+        return codes[kept], kept if origins is None else origins[kept]
 
     def _respelt(self, lines: pl.Series) -> pl.Series:
         """The steps that can move a character to another place in its line."""
@@ -99,23 +100,27 @@ class Normaliser(NamedTuple):
             return "^"  # most lines change
         return f"{folding.NFC_HINT}|{folding.INVISIBLE}|{folding.VARIANT_HINT}"
 
-    def _origins(self, lines: pl.Series, rewritten: pl.Series, new_starts: np.ndarray) -> np.ndarray:
-        """For each character of ``rewritten``, whose lines start at ``new_starts``, its index in ``encode(lines)``."""
-        old_lengths = _lengths(lines)
+    def _origins(self, lines: pl.Series, rewritten: pl.Series, codes: np.ndarray) -> np.ndarray | None:
+        """For each of the ``codes`` of ``rewritten``, its index in ``encode(lines)``; None if no character moved."""
+        # A line of the same length as before may still have shrunk in one place and grown in another.
+        changed = np.flatnonzero((lines != rewritten).to_numpy())
+        before, after = lines.gather(changed), rewritten.gather(changed)
+        can_shrink = before.str.contains(f"{ENTITY}|{_JOINS}|{_JOINING_PAIR}").to_numpy()
+        moved = changed[can_shrink | (_lengths(before) != _lengths(after))]
+        if not len(moved):
+            return None
+
+        new_starts = line_starts(codes)
         new_lengths = np.diff(new_starts) - 1
+        old_lengths = new_lengths.copy()
+        old_lengths[changed] = _lengths(before)
         old_ends = np.cumsum(old_lengths + 1) - 1
         old_starts = old_ends - old_lengths
         origins = ranges(old_starts, new_lengths + 1)
         origins[new_starts[1:] - 1] = old_ends
-
-        # A line of the same length as before may still have shrunk in one place and grown in another.
-        changed = np.flatnonzero((lines != rewritten).to_numpy())
-        can_shrink = lines.gather(changed).str.contains(f"{ENTITY}|{_JOINS}|{_JOINING_PAIR}").to_numpy()
-        moved = changed[can_shrink | (old_lengths != new_lengths)[changed]]
-        if len(moved):
-            places = ranges(new_starts[moved], new_lengths[moved])
-            offsets = self._offsets_by_unit(lines.gather(moved), new_lengths[moved])
-            origins[places] = np.repeat(old_starts[moved], new_lengths[moved]) + offsets
+        places = ranges(new_starts[moved], new_lengths[moved])
+        offsets = self._offsets_by_unit(lines.gather(moved), new_lengths[moved])
+        origins[places] = np.repeat(old_starts[moved], new_lengths[moved]) + offsets
         return origins
 
     def _offsets_by_unit(self, lines: pl.Series, new_lengths: np.ndarray) -> np.ndarray:

@@ -12,8 +12,8 @@ from wne_core.formats.model import read_model
 from wne_core.formats.plain import Block
 from wne_core.formats.words import read_words
 from wne_core.ngrams.matching import Dictionary, dictionary_of, match
-from wne_core.ngrams.trie import Allocator
 from wne_core.runtime.jit import kernel
+from wne_core.runtime.pool import Pool
 from wne_core.text.codepoints import LINE_END, SPACE, encode, split_lines, substrings, to_string
 from wne_core.text.normaliser import Normaliser, is_white
 from wne_core.workspace.folder import Folder
@@ -64,10 +64,10 @@ class _Marked(NamedTuple):
     tags: np.ndarray | None
 
 
-def load_segmenter(folder: Folder, method: str, zeros: Allocator = np.zeros) -> Segmenter:
+def load_segmenter(folder: Folder, method: str, pool: Pool | None = None) -> Segmenter:
     """The saved model for the method "lattice", or the dictionary for "states"."""
     if method == "lattice":
-        return Segmenter(*read_model(folder.input("model"), zeros))
+        return Segmenter(*read_model(folder.input("model"), pool or Pool(1)))
     words = read_words(folder.input("words"), folder.normaliser_for("words"))
     return Segmenter(_state_model(words), folder.normaliser)
 

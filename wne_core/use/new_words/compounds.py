@@ -6,6 +6,7 @@ The boundary model cuts inside such a run, so its ewf is low and ``vocab.tsv`` m
 import numpy as np
 import polars as pl
 
+from wne_core.runtime.pool import Pool
 from wne_core.text.characters import SEPARATOR, traits_of
 from wne_core.text.codepoints import LINE_END, substrings
 from wne_core.text.pieces import Piece, sample_pieces
@@ -25,7 +26,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # odd, with well-mixed bits: 2 ** 6
 _SCHEMA = {"word": pl.String, "count": pl.Float64, "forward": pl.Float64, "backward": pl.Float64}
 
 
-def recurring_runs(text: np.ndarray, boundary: np.ndarray | None) -> pl.DataFrame:
+def recurring_runs(text: np.ndarray, boundary: np.ndarray | None, pool: Pool) -> pl.DataFrame:
     """The columns word, count, forward and backward. They are estimates, as they come from a sample and from hashes.
 
     ``forward`` is the probability of the run's last word given the others, and ``backward`` that of its first.
@@ -35,15 +36,18 @@ def recurring_runs(text: np.ndarray, boundary: np.ndarray | None) -> pl.DataFram
     parts = list(sample_pieces(text, _SAMPLE, run=2**14))
     codes = _joined(text, parts)
     codes[-1] = LINE_END  # so that the last word is in no run
+    is_separator = pool.start(_is_separator, codes)
     is_start = _joined(boundary, parts) > 0.5
     is_start[-1] = True
     starts = np.flatnonzero(is_start)
     edges = np.append(starts, len(codes))
-    has_separator = np.logical_or.reduceat(traits_of(codes) & SEPARATOR != 0, starts)
-    counts, examples = _count_runs(_word_hashes(codes, edges), ~has_separator)
+    hashes = _word_hashes(codes, edges)
+    has_separator = np.logical_or.reduceat(is_separator.result(), starts)
+    faces = pool.start(recurring_faces, codes)
+    counts, examples = _count_runs(hashes, ~has_separator)
 
     scale = len(text) / len(codes)
-    found = [recurring_faces(codes).with_columns(pl.col("count") * scale)]
+    found = [faces.result().with_columns(pl.col("count") * scale)]
     for size in range(2, _MOST_WORDS + 1):
         firsts = examples[size]
         firsts = firsts[_is_unit(counts, size, firsts)]
@@ -62,6 +66,10 @@ def recurring_runs(text: np.ndarray, boundary: np.ndarray | None) -> pl.DataFram
         .group_by("word")
         .agg(pl.col("count").sum(), pl.col("forward", "backward").min())
     )
+
+
+def _is_separator(codes: np.ndarray) -> np.ndarray:
+    return traits_of(codes) & SEPARATOR != 0
 
 
 def _joined(array: np.ndarray, parts: list[Piece]) -> np.ndarray:

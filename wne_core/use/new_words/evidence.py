@@ -37,7 +37,7 @@ def measured_candidates(
     """
     if boundary is None:  # nothing else tells a word with a sign in it from a word with a sign beside it
         vocab = vocab.filter(pl.col("word").str.contains(r"^[\pL\pN\pM]+$|^.$"))
-    runs = recurring_runs(text, boundary)
+    runs = recurring_runs(text, boundary, pool)
     lexicon = lexicon_of(vocab, runs, known, min_count, limit)
     seen = survey(lexicon, text, boundary, pool)
     table = lexicon.table.head(lexicon.candidates).with_columns(
