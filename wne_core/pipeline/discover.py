@@ -30,7 +30,7 @@ def discover(
     output: OutputPath | None = None,
 ) -> pl.DataFrame:
     """New words, best first. With ``output`` they are also written as a sheet or a table."""
-    dictionary = known_words(job, known)
+    dictionary = job.pool.start(known_words, job, known)
     table = new_words(
         job.folder,
         job.pool,
@@ -40,7 +40,7 @@ def discover(
         min_count=min_count,
         kinds=kind,
     )
-    table = with_variant_of(job, table, dictionary)
+    table = with_variant_of(job, table, dictionary.result())
     if output:
         write = write_sheet if content_suffix(output) == ".xlsx" else write_table
         write(job.output_at(output), table)

@@ -1,6 +1,7 @@
 """New words: what a corpus uses as a word and a dictionary lacks. docs/new-words.md describes the method."""
 
 from collections.abc import Collection
+from concurrent.futures import Future
 
 import numpy as np
 import polars as pl
@@ -9,12 +10,16 @@ from wne_core.ngrams.measuring import completed
 from wne_core.runtime.pool import Pool
 from wne_core.use.concordance import examples_of
 from wne_core.use.neighbours import word_shares
+from wne_core.use.new_words.compounds import recurring_runs
 from wne_core.use.new_words.evidence import measured_candidates
 from wne_core.use.new_words.kinds import Kind
 from wne_core.use.new_words.ranking import balanced, is_listable, merit, ranked, without_pieces
 from wne_core.use.new_words.rises import post_counts, rise_evidence
 from wne_core.use.new_words.wordness import wordness
 from wne_core.workspace.folder import Folder
+
+# The user's dictionary. It may still be being read, as the first steps do not need it.
+Known = pl.Series | None | Future[pl.Series | None]
 
 MIN_COUNT = 3
 # Only the most frequent candidates are examined, which bounds the time and the memory. A larger ``top`` raises this.
@@ -25,7 +30,7 @@ def new_words(
     folder: Folder,
     pool: Pool,
     *,
-    known: pl.Series | None = None,
+    known: Known = None,
     since: Folder | None = None,
     top: int,
     min_count: int | None = None,
@@ -62,7 +67,7 @@ def candidates_of(
     pool: Pool,
     text: np.ndarray,
     boundary: np.ndarray | None,
-    known: pl.Series | None,
+    known: Known,
     *,
     min_count: int = MIN_COUNT,
     limit: int = _CANDIDATES,
@@ -70,8 +75,11 @@ def candidates_of(
     """``measured_candidates`` for a folder's vocabulary."""
     vocab = completed(folder.vocab(), text, boundary, pool)
     vocab = vocab.select("word", "ewf", "count", share=pl.Series(word_shares(vocab)))
-    known = pl.Series(dtype=pl.String) if known is None else known
-    return measured_candidates(vocab, known, text, boundary, pool, min_count=min_count, limit=limit)
+    runs = recurring_runs(text, boundary, pool)
+    words = known.result() if isinstance(known, Future) else known
+    if words is None:
+        words = pl.Series(dtype=pl.String)
+    return measured_candidates(vocab, runs, words, text, boundary, pool, min_count=min_count, limit=limit)
 
 
 def _risers(table: pl.DataFrame, text: np.ndarray, since: Folder, pool: Pool, tests: int) -> pl.DataFrame:

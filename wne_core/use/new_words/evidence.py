@@ -6,7 +6,6 @@ import polars as pl
 from wne_core.runtime.pool import Pool
 from wne_core.text.characters import SCRIPT_MASK, traits_of
 from wne_core.text.codepoints import encode
-from wne_core.use.new_words.compounds import recurring_runs
 from wne_core.use.new_words.contexts import with_contexts
 from wne_core.use.new_words.counters import with_counters
 from wne_core.use.new_words.kinds import kind_of
@@ -22,6 +21,7 @@ _SHORTEST_COMPOUND = 4
 
 def measured_candidates(
     vocab: pl.DataFrame,
+    runs: pl.DataFrame,
     known: pl.Series,
     text: np.ndarray,
     boundary: np.ndarray | None,
@@ -30,14 +30,14 @@ def measured_candidates(
     min_count: int,
     limit: int,
 ) -> pl.DataFrame:
-    """A row for each unknown candidate that occurs outside known words. ``vocab`` has word, ewf, count and share.
+    """A row for each unknown candidate that occurs outside known words.
 
+    ``vocab`` has word, ewf, count and share, and ``runs`` comes from ``recurring_runs``.
     The columns are word, ewf (null outside the vocabulary), count, spaced_count, repeats, length and kind;
     script_left and script_right, of its first and last character; and those that the functions called here add.
     """
     if boundary is None:  # nothing else tells a word with a sign in it from a word with a sign beside it
         vocab = vocab.filter(pl.col("word").str.contains(r"^[\pL\pN\pM]+$|^.$"))
-    runs = recurring_runs(text, boundary, pool)
     lexicon = lexicon_of(vocab, runs, known, min_count, limit)
     seen = survey(lexicon, text, boundary, pool)
     table = lexicon.table.head(lexicon.candidates).with_columns(
