@@ -90,8 +90,8 @@ def kim_grid(root, languages=tuple(SEGMENTERS)):
     publish(root, "kim-grid", rows)
 
 
-def train_methods(root, language, names=("SNE", "FNE", "WNE")):
-    """The folders of the three methods at the paper's size, with vectors. SNE gets the window that won the grid."""
+def train_methods(root, language, names):
+    """The folders of the named methods at the paper's size, with vectors. SNE gets the window that won the grid."""
     folders = three_methods(root, language, FULL_MEGABYTES)
     for name in names:
         if not (folders[name] / "vectors.npy").exists():
@@ -99,7 +99,7 @@ def train_methods(root, language, names=("SNE", "FNE", "WNE")):
     return {name: folders[name] for name in names}
 
 
-def kim(root, languages=tuple(SEGMENTERS), names=("SNE", "FNE", "WNE")):
+def kim(root, languages=tuple(SEGMENTERS), names=("SNE", "WNE")):
     """Table 2: the recall of the rich dictionary, and category accuracy with the quick SVM."""
     rows = []
     for language in languages:
