@@ -1,31 +1,17 @@
 """Vectors and words in the formats of other tools."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from wne_core.cli.command import command
 from wne_core.cli.console import summarise
 from wne_core.cli.process import run
+from wne_core.pipeline.choices import ExportFormat
 
 if TYPE_CHECKING:
     from wne_core.pipeline.job import Job
-
-Format = Literal[
-    "word2vec",
-    "word2vec-binary",
-    "projector",
-    "synonyms",
-    "jieba",
-    "mecab",
-    "sudachi",
-    "kiwi",
-    "kuromoji",
-    "nori",
-    "ik",
-    "pythainlp",
-]
 
 
 @command(files=["text", "boundary", "vocab", "vectors", "labels"], known=True, lists=True)
@@ -35,7 +21,7 @@ def export(
         Path, Option(help="The file to write, or - for stdout. projector also writes NAME.metadata.tsv.")
     ],
     format: Annotated[
-        Format,
+        ExportFormat,
         Option(
             help="The first three hold vectors, synonyms lists spelling variants for Solr or Elasticsearch, "
             "and the rest are user dictionaries."

@@ -2,13 +2,14 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from wne_core.cli.command import Encoding, command
 from wne_core.cli.console import printable
 from wne_core.cli.process import run
+from wne_core.pipeline.choices import SegmentMethod
 
 if TYPE_CHECKING:
     from wne_core.pipeline.job import Job
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 def segment(
     job: "Job",
     file: Annotated[Path, Argument(help="The text; - or nothing for stdin.")] = Path("-"),
-    method: Annotated[Literal["lattice", "states"], Option(help="states: maximum matching on words.tsv.")] = "lattice",
+    method: Annotated[SegmentMethod, Option(help="states: maximum matching on words.tsv.")] = "lattice",
     tags: Annotated[bool, Option("--tags", help="With --method states, put each word's state before it.")] = False,
     offsets: Annotated[bool, Option("--offsets", help="Print TSV: line, start, end and word.")] = False,
     encoding: Encoding = "utf-8",

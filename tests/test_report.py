@@ -16,7 +16,8 @@ import wne_core
 from wne_core.page import review
 from wne_core.page.commands import TOKENIZERS
 from wne_core.page.corpus import language_of
-from wne_core.pipeline.export import VECTOR_FORMATS, Format
+from wne_core.pipeline.choices import ExportFormat
+from wne_core.pipeline.export import VECTOR_FORMATS
 
 KNOWN = SAMPLES / "known.txt"
 MARKUP = "</script><img/src=x/onerror=alert(1)>"
@@ -154,7 +155,7 @@ def test_a_review_reaches_the_tokenizer_and_the_next_report(page, words_only, tm
 
 def test_every_tokenizer_on_the_page_is_a_format_of_export():
     formats = {tokenizer.options.split()[1] for tokenizer in TOKENIZERS}
-    assert formats == set(get_args(Format)) - {*VECTOR_FORMATS, "synonyms"}
+    assert formats == set(get_args(ExportFormat)) - {*VECTOR_FORMATS, "synonyms"}
 
 
 def test_findings_come_first_and_each_diagnostic_says_how_to_read_it(page, full_report):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, overload
+from typing import TYPE_CHECKING, Annotated, Any, overload
 
 import numpy as np
 import polars as pl
@@ -12,6 +12,7 @@ from wne_core.api import commands
 from wne_core.api.commands import AnyPath
 from wne_core.errors import WneError
 from wne_core.pipeline.arguments import as_lines, as_texts
+from wne_core.pipeline.choices import SegmentMethod
 from wne_core.pipeline.options import Between, checked
 from wne_core.runtime.forking import refuse_if_forked
 from wne_core.use.word_vectors import WordVectors
@@ -19,8 +20,6 @@ from wne_core.workspace.folder import Folder
 
 if TYPE_CHECKING:
     from wne_core.use.segment import Segmenter
-
-Method = Literal["lattice", "states"]
 
 
 def load(workdir: AnyPath) -> "Model":
@@ -107,18 +106,18 @@ class Model:
         return self._vectors.similar_to_each(_one_or_more(texts), top=top, fragments=fragments)
 
     @overload
-    def segment(self, text: str, method: Method = "lattice") -> list[str]: ...  # type: ignore[overload-overlap]
+    def segment(self, text: str, method: SegmentMethod = "lattice") -> list[str]: ...  # type: ignore[overload-overlap]
 
     @overload
-    def segment(self, text: Iterable[str], method: Method = "lattice") -> list[list[str]]: ...
+    def segment(self, text: Iterable[str], method: SegmentMethod = "lattice") -> list[list[str]]: ...
 
-    def segment(self, text: str | Iterable[str], method: Method = "lattice") -> list[str] | list[list[str]]:
+    def segment(self, text: str | Iterable[str], method: SegmentMethod = "lattice") -> list[str] | list[list[str]]:
         """The words of a text, as it spells them; or for many texts, a list of words for each."""
         from wne_core.use.segment import load_segmenter, words_of_lines
 
         refuse_if_forked()
         if method not in self._segmenters:
-            self._segmenters[method] = load_segmenter(self._folder(), checked("method", method, Method))
+            self._segmenters[method] = load_segmenter(self._folder(), checked("method", method, SegmentMethod))
         if isinstance(text, str):
             return words_of_lines(as_lines([text]), self._segmenters[method])[0]
         return words_of_lines(as_lines(text), self._segmenters[method])

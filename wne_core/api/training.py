@@ -42,7 +42,8 @@ def train(
     ``dim=100`` is for every stage that has it, and ``embed_window=3`` for one stage.
     """
     refuse_if_forked()
-    first, last = STAGES.index(checked("start", start, Stage)), STAGES.index(checked("until", until, Stage))
+    first = STAGES.index(checked("start", start, Stage))
+    last = STAGES.index(checked("until", until, Stage))
     if first > last:
         raise WneError(f"until={until} comes before start={start}; swap them")
     if known is not None:
@@ -53,14 +54,17 @@ def train(
 
     for stage, given in options_of.items():
         given["workdir"] = workdir
+        if stage == "evaluate" and not _ANSWER_KEYS & set(given):
+            continue
         if stage == "count":
             with _as_files(corpus, given) as files:
                 run_command(_command(stage), given | {"corpus": files}, stage=True)
-        elif stage == "report" or (stage == "evaluate" and _ANSWER_KEYS & set(given)):
-            run_command(_command(stage), given)
-        elif stage != "evaluate":
-            run_command(_command(stage), given, stage=True)
-    return Model(Path(workdir), {role: options[role] for role in COMMON_OPTIONS & set(ROLES) if options.get(role)})
+        else:
+            holds_folder = stage not in ("evaluate", "report")
+            run_command(_command(stage), given, stage=holds_folder)
+
+    files_elsewhere = {role: options[role] for role in COMMON_OPTIONS & set(ROLES) if options.get(role)}
+    return Model(Path(workdir), files_elsewhere)
 
 
 def _command(stage: str) -> Callable[..., Any]:

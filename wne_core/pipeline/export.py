@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 from wne_core.errors import WneError
+from wne_core.pipeline.choices import ExportFormat
 from wne_core.pipeline.export_dictionary import export_dictionary
 from wne_core.pipeline.export_request import ExportRequest, ExportSummary
 from wne_core.pipeline.export_vectors import export_vectors
@@ -13,20 +14,6 @@ from wne_core.pipeline.lists import listed_entries
 from wne_core.pipeline.options import Between, OutputPath, WordLists, checked_options
 from wne_core.pipeline.variants import export_synonyms
 
-Format = Literal[
-    "word2vec",
-    "word2vec-binary",
-    "projector",
-    "synonyms",
-    "jieba",
-    "mecab",
-    "sudachi",
-    "kiwi",
-    "kuromoji",
-    "nori",
-    "ik",
-    "pythainlp",
-]
 VECTOR_FORMATS = ("word2vec", "word2vec-binary", "projector")
 DICTIONARY_FORMATS = ("jieba", "mecab", "sudachi", "kiwi", "kuromoji", "nori", "ik", "pythainlp")
 _EXPORTERS: dict[str, Callable[[Job, ExportRequest], ExportSummary]] = {
@@ -41,7 +28,7 @@ def export(
     job: Job,
     output: OutputPath,
     *,
-    format: Format = "word2vec",
+    format: ExportFormat = "word2vec",
     words: WordLists = (),
     known: WordLists = (),
     system_dictionary: Path | None = None,

@@ -5,16 +5,15 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal
 
 from wne_core.errors import WneError
 from wne_core.formats.plain import STDIN, read_blocks
 from wne_core.limits import BASE_MEMORY
+from wne_core.pipeline.choices import SegmentMethod
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.options import checked_options
 from wne_core.use import segment as segmenting
 
-Method = Literal["lattice", "states"]
 # Normalising a block costs milliseconds whatever its size, so blocks are large, but for a file too small to give
 # every thread a few.
 _LEAST_BLOCK_BYTES, _MOST_BLOCK_BYTES = 2**18, 2**20
@@ -29,7 +28,7 @@ def segment(
     job: Job,
     file: Path = STDIN,
     *,
-    method: Method = "lattice",
+    method: SegmentMethod = "lattice",
     tags: bool = False,
     offsets: bool = False,
     encoding: str = "utf-8",
