@@ -11,9 +11,9 @@ from typing import NamedTuple
 from wne_core.errors import WneError, WneWarning
 from wne_core.formats import corpus_records, corpus_signs, corpus_tables
 from wne_core.formats.corpus_tally import FileTally
+from wne_core.formats.names import content_suffix
 from wne_core.formats.plain import BLOCK, DAMAGE, Block, read_blocks
 
-_COMPRESSED = {".gz", ".bz2", ".xz", ".zst"}
 _JSON = {".jsonl", ".ndjson", ".json"}
 _DELIMITED = {".csv", ".tsv"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -71,7 +71,7 @@ class CorpusReader:
         if path.suffix.lower() in (".parquet", ".pq"):
             return _as_blocks(corpus_records.parquet_texts(path, column, tally), tally)
 
-        suffix = (path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path).suffix.lower()
+        suffix = content_suffix(path)
         blocks = self._decoded(path, tally)
         first = next(blocks, Block("", 1))
         if column is None or not first.text.strip():

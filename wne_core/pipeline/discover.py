@@ -6,6 +6,7 @@ from typing import Annotated
 
 import polars as pl
 
+from wne_core.formats.names import content_suffix
 from wne_core.formats.sheet import write_sheet
 from wne_core.formats.tsv import write_table
 from wne_core.pipeline.job import Job
@@ -15,7 +16,6 @@ from wne_core.pipeline.variants import with_variant_of
 from wne_core.use.discovery import new_words
 from wne_core.use.new_words.kinds import Kind
 from wne_core.workspace.folder import Folder
-from wne_core.workspace.outputs import content_suffix
 
 
 @checked_options

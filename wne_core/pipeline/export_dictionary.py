@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.errors import WneError, WneWarning
+from wne_core.formats.names import content_suffix
 from wne_core.pipeline.export_request import ExportRequest, ExportSummary, filtered
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.lists import known_entries
@@ -20,7 +21,6 @@ from wne_core.use.dictionaries.comparison import Comparison, compare
 from wne_core.use.dictionaries.known import KnownWords
 from wne_core.use.dictionaries.occurrences import Corpus
 from wne_core.use.dictionaries.tool import Tool
-from wne_core.workspace.outputs import content_suffix
 
 # How many of discover's words are exported when the user lists none.
 DISCOVERED = 1000

@@ -18,13 +18,13 @@ from typing import Any, NamedTuple
 
 from wne_core.errors import WneError, WneWarning
 from wne_core.formats.manifest import MANIFEST_NAME, Record, file_hash, stamp, write_manifest
+from wne_core.formats.names import content_suffix, uncompressed
 from wne_core.runtime.temporary import remove, temporary
 from wne_core.workspace.folder import Folder
 from wne_core.workspace.locks import manifest_lock
 from wne_core.workspace.roles import ROLES
 
 STDOUT = Path("-")
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 class _Pending(NamedTuple):
@@ -34,11 +34,6 @@ class _Pending(NamedTuple):
     target: Path
     partial: Path
     inputs: dict[str, list[str]] | None
-
-
-def content_suffix(path: Path) -> str:
-    """The suffix that names a file's format: ".csv" for "a.csv" and for "a.CSV.gz"."""
-    return _uncompressed(path).suffix.lower()
 
 
 class Outputs:
@@ -70,11 +65,11 @@ class Outputs:
         target = path.resolve() if named_by_user and path.is_symlink() else path
         if target.exists() and not target.is_file():
             raise WneError(f"{path}: not a regular file; give the name of a file to write")
-        if path != _uncompressed(path) and content_suffix(path) == ".npy":
+        if path != uncompressed(path) and content_suffix(path) == ".npy":
             raise WneError(f"{path}: arrays are mapped into memory, so they cannot be compressed; end the name in .npy")
 
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = self._new_partial(target, _uncompressed(path).name)
+        partial = self._new_partial(target, uncompressed(path).name)
         inputs = None
         if made_from is not None:
             key_of = self._folder.key
@@ -165,7 +160,7 @@ class Outputs:
 
     def _compressed(self, output: _Pending) -> _Pending:
         """The output with its content compressed, if its name asks for that."""
-        if output.path == _uncompressed(output.path):
+        if output.path == uncompressed(output.path):
             return output
         from xopen import xopen
 
@@ -174,7 +169,3 @@ class Outputs:
         with output.partial.open("rb") as plain, xopen(packed, "wb", format=kind, threads=0) as stream:
             shutil.copyfileobj(plain, stream)
         return output._replace(partial=packed)
-
-
-def _uncompressed(path: Path) -> Path:
-    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED else path
