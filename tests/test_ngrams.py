@@ -8,11 +8,13 @@ import polars as pl
 import pytest
 from helpers import codes, random_text, spans
 
-from wne_core.ngrams import partitions, suffixes
+from wne_core.ngrams import partitions, suffixes, trie
 from wne_core.ngrams.counts import count_ngrams
 from wne_core.ngrams.ewf import top_ngrams
 from wne_core.ngrams.measuring import measure
 from wne_core.ngrams.trie import TrieBuilder, find_spans, longest, node_table, spell, suffix_links
+from wne_core.runtime.jit import kernel
+from wne_core.runtime.lanes import LANES, equal_lanes, lowest_bit
 from wne_core.text.pieces import pieces, sample, window
 
 seeds = pytest.mark.parametrize("seed", range(6))
@@ -89,6 +91,35 @@ def test_hard_boundaries_give_exactly_the_segmented_words(pool):
         codes("abcab\n"), np.array([1, 0, 1, 1, 0, 1, 1], np.float32), pool, size=None, by="ewf", max_length=8
     )
     assert top.rows() == [("ab", 2.0, 2), ("c", 1.0, 1)]
+
+
+@seeds
+def test_lanes_compare_as_a_loop_does(seed):
+    @kernel
+    def compare(array, start, first, second, third):
+        equal = equal_lanes(array, start, (np.int32(first), np.int32(second), np.int32(third)))
+        return equal, lowest_bit(equal)
+
+    random = np.random.default_rng(seed)
+    array = random.integers(-1, 2, (20, 3), np.int32)
+    for start in range(array.size - LANES + 1):
+        pattern = [array.flat[start + LANES - 1], *random.integers(-1, 2, 2)]  # so that the last lane is equal
+        lanes = [lane for lane in range(LANES) if array.flat[start + lane] == pattern[lane % 3]]
+        assert compare(array, start, *pattern) == (sum(1 << lane for lane in lanes), lanes[0])
+
+
+def test_edges_that_collide_at_the_end_of_the_table_are_found_at_its_start():
+    size = 30
+    slots = TrieBuilder(size).trie.slots
+    with np.errstate(over="ignore"):
+        homes = {chr(code): trie._home.py_func(slots, 0, code) for code in range(0x4E00, 0x6000)}
+    last_home = max(homes.values())
+    colliding = [character for character, home in homes.items() if home == last_home]
+    builder = TrieBuilder(size)
+    nodes = builder.add(pl.Series(colliding[: size - 1]))
+    assert len(builder.trie.slots) == len(slots) and builder.trie.slots[0].any()
+    found = longest(builder.trie, codes("".join(colliding[:size]) + "\n"))
+    assert found.tolist() == [*nodes, 0, 0]
 
 
 @seeds

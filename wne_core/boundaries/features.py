@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wne_core.boundaries.entropy import IS_KNOWN, LEFT_ENTROPY, LOG_FREQUENCY, RIGHT_ENTROPY
-from wne_core.runtime.jit import kernel
+from wne_core.runtime.jit import inlined, kernel
 from wne_core.runtime.prefetch import prefetch
 
 # The longest n-grams whose entropies and frequencies are features, and the longest known words that are.
@@ -17,7 +17,7 @@ _LONGEST_CONTEXT = 4
 _LONGEST_KNOWN = 4
 # No term lies further than this from its gap.
 _MARGIN = 64
-_PREFETCH_DISTANCE = 32
+_PREFETCH_DISTANCE = 128
 
 
 class Term(NamedTuple):
@@ -111,6 +111,21 @@ def _dictionary_features() -> dict[str, _Sum]:
     return sums
 
 
+@inlined
+def _fetch(nodes: np.ndarray, statistics: np.ndarray, with_entropies: bool, fetched: np.ndarray) -> None:
+    """Copy the statistics of each node. Unsigned indices need no test for negative ones."""
+    for place in range(len(nodes)):
+        ahead = np.uint64(min(place + _PREFETCH_DISTANCE, len(nodes) - 1))
+        prefetch(statistics, len(fetched) * nodes[ahead])
+        node, column = np.uint32(nodes[place]), np.uint64(_MARGIN + place)
+        fetched[LOG_FREQUENCY, column] = statistics[node, LOG_FREQUENCY]
+        if with_entropies:
+            fetched[LEFT_ENTROPY, column] = statistics[node, LEFT_ENTROPY]
+            fetched[RIGHT_ENTROPY, column] = statistics[node, RIGHT_ENTROPY]
+        if len(fetched) > IS_KNOWN:
+            fetched[IS_KNOWN, column] = statistics[node, IS_KNOWN]
+
+
 @kernel
 def _add_terms(
     terms: np.ndarray,
@@ -130,16 +145,7 @@ def _add_terms(
         length, offset, statistic = terms[term, 0], terms[term, 1], terms[term, 2]
         if length != fetched_length:
             fetched_length = length
-            nodes = table[length - 1]
-            for place in range(len(sums)):
-                prefetch(statistics, len(fetched) * nodes[min(place + _PREFETCH_DISTANCE, len(sums) - 1)])
-                node = np.uint32(nodes[place])
-                fetched[LOG_FREQUENCY, _MARGIN + place] = statistics[node, LOG_FREQUENCY]
-                if length <= _LONGEST_CONTEXT:
-                    fetched[LEFT_ENTROPY, _MARGIN + place] = statistics[node, LEFT_ENTROPY]
-                    fetched[RIGHT_ENTROPY, _MARGIN + place] = statistics[node, RIGHT_ENTROPY]
-                if len(fetched) > IS_KNOWN:
-                    fetched[IS_KNOWN, _MARGIN + place] = statistics[node, IS_KNOWN]
+            _fetch(table[length - 1], statistics, length <= _LONGEST_CONTEXT, fetched)
         values = fetched[statistic, _MARGIN + offset :]
         weight = weights[term]
         for gap in range(len(sums)):

@@ -127,16 +127,16 @@ def _forward(
         total = 0.0
         row = 0  # the span's length less 1
         while row < min(LONGEST_SPAN, end) and uncut > _NEGLIGIBLE_SPAN:
-            start = end - row - 1
+            start = np.uint64(end - row - 1)  # unsigned indices need no test for negative ones
             score = context
             if has_words:
-                letter = letters[start]
+                letter = np.uint32(letters[start])
                 if row == 0:
                     spelling = model.lengths[row] * model.spelling[letter, SINGLE]
                 else:
                     spelling = model.lengths[row] * inner_spelling * model.spelling[letter, FIRST]
                     inner_spelling *= model.spelling[letter, MIDDLE]
-                word = model.lexicon[table[row, start]] + model.backoff * spelling
+                word = model.lexicon[np.uint32(table[row, start])] + model.backoff * spelling
                 score *= np.sqrt(word * spelling * np.sqrt(spelling))
             if row == 0:
                 scale = 1 / score
@@ -160,7 +160,7 @@ def _backward(posterior: Posterior) -> None:
     for end in range(len(boundary) - 1, 0, -1):
         if boundary[end] > _LEAST_PROBABILITY:
             for row in range(posterior.reach[end]):
-                boundary[end - row - 1] += boundary[end] * posterior.last_word[end, row]
+                boundary[np.uint64(end - row - 1)] += boundary[end] * posterior.last_word[end, row]
 
 
 @kernel

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from wne_core.runtime.jit import inlined, kernel
+from wne_core.runtime.lanes import LANES, equal_lanes, lowest_bit
 from wne_core.runtime.prefetch import prefetch
 from wne_core.text.codepoints import LINE_END, decode, encode, line_starts
 
@@ -19,9 +20,13 @@ Allocator = Callable[..., np.ndarray]
 _PARENT, _CHARACTER, _CHILD = range(3)
 # Look-ups are made for a block of strings in step, and each is prefetched this many strings ahead. A block's slots
 # fit in a core's cache.
-_PREFETCH_DISTANCE = 16
-_WALK_PREFETCH_DISTANCE = 48  # its loop is quicker
+_PREFETCH_DISTANCE = 128
 _BLOCK = 4096
+# A probe compares this many slots at once. In its result, these are the bits of each slot's first column.
+_SLOTS_PER_PROBE = LANES // 3
+_FIRST_COLUMNS = 0b001_001_001_001_001
+# No probe starts in the last slots, so that none reads past the table.
+_SPARE_SLOTS = _SLOTS_PER_PROBE
 
 
 class Trie(NamedTuple):
@@ -100,14 +105,14 @@ def rebuilt(parent: np.ndarray, character: np.ndarray, capacity: int = 0, zeros:
 def longest(trie: Trie, text: np.ndarray, limit: int = 2**31 - 1) -> np.ndarray:
     """For each position, the longest node of at most ``limit`` characters that starts there."""
     nodes = np.zeros(len(text), np.int32)
-    _walk(trie.slots, text, limit, nodes, np.empty((0, len(text)), np.int32), np.empty((3, _BLOCK), np.int64))
+    _walk(trie.slots, text, limit, nodes, np.empty((0, len(text)), np.int32), _walk_scratch())
     return nodes
 
 
 def node_table(trie: Trie, text: np.ndarray, limit: int, zeros: Allocator = np.zeros) -> np.ndarray:
     """Element [n - 1, i] is the node of ``text[i : i + n]``, or 0."""
     table = zeros((limit, len(text)), np.int32)
-    _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, np.empty((3, _BLOCK), np.int64))
+    _walk(trie.slots, text, limit, np.zeros(len(text), np.int32), table, _walk_scratch())
     return table
 
 
@@ -143,29 +148,54 @@ def spell(trie: Trie, nodes: np.ndarray) -> pl.Series:
 
 def _empty(capacity: int, zeros: Allocator) -> Trie:
     """Room for ``capacity`` nodes. The table stays at most half full, which keeps probes short."""
-    slots = zeros((2 * capacity + 1, 3), np.int32)
+    slots = zeros((2 * capacity + 1 + _SPARE_SLOTS, 3), np.int32)
     return Trie(slots, zeros(capacity, np.int32), zeros(capacity, np.int32), zeros(capacity, np.int32))
+
+
+def _walk_scratch() -> np.ndarray:
+    return np.empty((5, _BLOCK + _PREFETCH_DISTANCE), np.uint32)
 
 
 @inlined
 def _home(slots: np.ndarray, parent: int, character: int) -> np.int64:
     """The first slot to probe: Fibonacci hashing of the edge, scaled to the table. A character takes 21 bits."""
     hashed = np.uint64((np.int64(parent) << 21) + np.int64(character)) * np.uint64(0x9E3779B97F4A7C15)
-    return np.int64(((hashed >> np.uint64(32)) * np.uint64(len(slots))) >> np.uint64(32))
+    return np.int64(((hashed >> np.uint64(32)) * np.uint64(len(slots) - _SPARE_SLOTS)) >> np.uint64(32))
+
+
+@inlined
+def _prefetch_probe(slots: np.ndarray, slot: int) -> None:
+    """A probe nearly always reads from two cache lines."""
+    prefetch(slots, 3 * slot)
+    prefetch(slots, 3 * slot + LANES - 1)
 
 
 @inlined
 def _prefetch_edge(slots: np.ndarray, parent: int, character: int) -> None:
-    prefetch(slots, 3 * _home(slots, np.int64(parent), np.int64(character)))
+    _prefetch_probe(slots, _home(slots, np.int64(parent), np.int64(character)))
 
 
 @inlined
-def _slot(slots: np.ndarray, parent: int, character: int) -> int:
-    """The slot that holds this edge, or the empty one where it belongs."""
-    slot = _home(slots, parent, character)
-    while slots[slot, _CHILD] != 0 and (slots[slot, _PARENT] != parent or slots[slot, _CHARACTER] != character):
-        slot = slot + 1 if slot + 1 < len(slots) else 0
-    return slot
+def _probe(slots: np.ndarray, slot: int, parent: int, character: int) -> np.uint64:
+    """From the edge's home ``slot`` on, the slot that holds the edge, or the empty one where it belongs.
+
+    The first probe nearly always ends the search, so the processor seldom mispredicts this loop.
+    """
+    while True:
+        equal = equal_lanes(slots, 3 * slot, (np.int32(parent), np.int32(character), np.int32(0)))
+        has_edge = (equal >> _PARENT) & (equal >> _CHARACTER)
+        is_empty = equal >> _CHILD
+        stops = (has_edge | is_empty) & _FIRST_COLUMNS
+        if stops:
+            return np.uint64(slot) + lowest_bit(stops) // np.uint64(3)
+        slot += _SLOTS_PER_PROBE
+        if slot >= len(slots) - _SPARE_SLOTS:
+            slot = 0
+
+
+@inlined
+def _slot(slots: np.ndarray, parent: int, character: int) -> np.uint64:
+    return _probe(slots, _home(slots, parent, character), parent, character)
 
 
 @inlined
@@ -259,43 +289,40 @@ def _walk(
     """Advance a block of positions one character at a time, so that their cache misses overlap.
 
     ``nodes`` gets the longest node at each position; ``table``, unless it is empty, every node on the way.
-    A position probes one slot at a time, and one that meets another edge there is queued for the next slot. The inner
-    loop therefore has no branch to mispredict, which makes it twice as fast. Unsigned indices need no test for
-    negative ones.
+    The scratch is unsigned, as such indices need no test for negative ones.
     """
-    places, probes, advanced = scratch[0], scratch[1], scratch[2]
+    places, parents, characters, homes, children = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
     for block in range(0, len(text), _BLOCK):
-        count = min(_BLOCK, len(text) - block)
+        count = min(_BLOCK, len(text) - block)  # of the positions that are still in the trie
         for k in range(count):
-            advanced[k] = block + k
+            places[k] = k
+            parents[k] = 0
+        longest_nodes = nodes[block:]
         depth = 0
         while count and depth < limit:
-            characters = text[depth:]
+            ahead = text[block + depth :]
             for k in range(count):
-                place = np.uint64(advanced[k])
-                places[k] = place
-                probes[k] = _home(slots, nodes[place], characters[place])
-            waiting = count
-            count = 0
-            while waiting:
-                collided = 0
-                for k in range(waiting):
-                    ahead = 3 * probes[np.uint64(min(k + _WALK_PREFETCH_DISTANCE, waiting - 1))]
-                    prefetch(slots, ahead)
-                    prefetch(slots, ahead + 5)  # the end of the next slot, which may be in another cache line
-                    place, slot = np.uint64(places[k]), np.uint64(probes[k])
-                    is_edge = (slots[slot, _PARENT] == nodes[place]) & (slots[slot, _CHARACTER] == characters[place])
-                    node = slots[slot, _CHILD] * is_edge
-                    if len(table):
-                        table[np.uint64(depth), place] = node
-                    nodes[place] = max(node, nodes[place])  # a child's number is above its parent's, and a miss is 0
-                    advanced[np.uint64(count)] = place
-                    count += (node != 0) & (places[k] + 1 < len(characters))
-                    next_slot = probes[k] + 1
-                    places[np.uint64(collided)] = place
-                    probes[np.uint64(collided)] = next_slot * (next_slot < len(slots))
-                    collided += slots[slot, _CHILD] != node
-                waiting = collided
+                characters[k] = ahead[places[k]]
+            for k in range(count):
+                homes[k] = _home(slots, parents[k], characters[k])
+            for k in range(min(count, _PREFETCH_DISTANCE)):
+                _prefetch_probe(slots, np.int64(homes[k]))
+            for k in range(count):
+                _prefetch_probe(slots, np.int64(homes[k + _PREFETCH_DISTANCE]))
+                children[k] = slots[_probe(slots, np.int64(homes[k]), parents[k], characters[k]), _CHILD]
+
+            if len(table):
+                row = table[depth, block:]
+                for k in range(count):
+                    row[places[k]] = children[k]
+            kept = np.uint64(0)
+            for k in range(count):
+                place, node = places[k], children[k]
+                longest_nodes[place] = max(node, parents[k])  # a child's number is above its parent's, and a miss is 0
+                places[kept] = place
+                parents[kept] = node
+                kept += np.uint64((node != 0) & (place + 1 < len(ahead)))
+            count = np.int64(kept)
             depth += 1
 
 
