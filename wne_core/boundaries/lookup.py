@@ -48,16 +48,16 @@ class Lookup(NamedTuple):
 def ngram_statistics(
     trie: Trie, values: np.ndarray, characters: int, window: int, *, extended: bool
 ) -> NgramStatistics:
-    codes = alphabet(trie)
+    codes = alphabet(trie.parent, trie.character)
     letter_of_code = np.zeros(codes.max(initial=0) + 2, np.int32)  # the last element stands for all higher codes
     letter_of_code[codes] = np.arange(1, len(codes) + 1)
     features = define_features(window, characters, extended=extended, with_dictionary=values.shape[1] > IS_KNOWN)
     return NgramStatistics(trie, values, letter_of_code, len(codes) + 1, features, characters, window, extended)
 
 
-def alphabet(trie: Trie) -> np.ndarray:
-    """The code points of the letters numbered 1, 2 and so on."""
-    return np.sort(trie.character[trie.depth == 1])
+def alphabet(parent: np.ndarray, character: np.ndarray) -> np.ndarray:
+    """The code points of the letters numbered 1, 2 and so on, from those two arrays of a trie."""
+    return np.sort(character[1:][parent[1:] == 0])
 
 
 def longest_needed(window: int, *, extended: bool) -> int:

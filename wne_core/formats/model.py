@@ -20,7 +20,7 @@ from wne_core.limits import MAX_WINDOW
 from wne_core.ngrams.matching import Dictionary, dictionary_of
 from wne_core.ngrams.trie import rebuilt, spell
 from wne_core.runtime.pool import Pool
-from wne_core.text.characters import SCRIPTS
+from wne_core.text.characters import SCRIPTS, traits_of
 from wne_core.text.codepoints import UNICODE_SIZE
 from wne_core.text.normaliser import Normaliser
 from wne_core.text.pieces import slices
@@ -46,7 +46,7 @@ def write_model(output: Callable[[str], Path], model: BoundaryModel, normaliser:
     write_settings(output("settings.tsv"), normaliser._asdict() | settings)
 
     weights = [regression.intercept, *regression.weights]
-    letters = {"character": _letter_names(statistics)}
+    letters = {"character": _letter_names(alphabet(statistics.trie.parent, statistics.trie.character))}
     if words:
         weights += [*regression.by_scripts[: len(SCRIPTS), : len(SCRIPTS)].ravel(), words.backoff, *words.lengths]
         letters |= dict(zip(_SIDES, regression.by_letter.T, strict=True))
@@ -82,10 +82,17 @@ def read_model(folder: Path, pool: Pool) -> tuple[BoundaryModel, Normaliser]:
         raise WneError(f"{path}: characters is not a positive whole number; {_REMEDY}")
     normaliser = normaliser_from(settings, path)
 
-    nodes = _read_nodes(folder / "ngrams.npy")
-    trie = pool.start(rebuilt, nodes["parent"], nodes["character"], 0, pool.zeros)
-    values, lexicon = _numbers_of(nodes, folder / "ngrams.npy", pool)
-    units = _read_units(folder / UNITS_FILE, normaliser) if extended else None
+    # The trie takes the longest, so all that can do without it is read meanwhile.
+    nodes = _open_nodes(folder / "ngrams.npy")
+    reading_numbers = pool.start(_numbers_of, nodes, folder / "ngrams.npy", pool)
+    parent, character = _edges_of(nodes, folder / "ngrams.npy")
+    trie = pool.start(rebuilt, parent, character, 0, pool.zeros)
+    if extended:
+        codes = alphabet(parent, character)
+        traits_of(codes)  # it keeps what it has looked up, and new text is mostly of these characters
+        letters = _numbers_by_name(folder / "characters.tsv", "character", _letter_names(codes), _SIDES + _PLACES)
+        units = _read_units(folder / UNITS_FILE, normaliser)
+    values, lexicon = reading_numbers.result()
     statistics = ngram_statistics(trie.result(), values, int(characters), window, extended=extended)
 
     weights = _numbers_by_name(folder / "weights.tsv", "feature", _weight_names(statistics), ["weight"])[:, 0]
@@ -97,7 +104,6 @@ def read_model(folder: Path, pool: Pool) -> tuple[BoundaryModel, Normaliser]:
     of_scripts, (backoff,), lengths = np.split(others, [len(_SCRIPT_PAIRS), len(_SCRIPT_PAIRS) + 1])
     by_scripts = np.zeros((SCRIPT_COUNT, SCRIPT_COUNT))
     by_scripts[: len(SCRIPTS), : len(SCRIPTS)] = of_scripts.reshape(len(SCRIPTS), -1)
-    letters = _numbers_by_name(folder / "characters.tsv", "character", _letter_names(statistics), _SIDES + _PLACES)
     by_letter, spelling = letters[:, : len(_SIDES)].copy(), letters[:, len(_SIDES) :].astype(np.float32)
     if min(backoff, lengths.min(), spelling.min()) <= 0:
         raise WneError(f"{folder}: a probability in weights.tsv or characters.tsv is not above 0; {_REMEDY}")
@@ -116,8 +122,8 @@ def _weight_names(statistics: NgramStatistics) -> list[str]:
     return [*names, *_SCRIPT_PAIRS, "backoff", *_LENGTHS] if statistics.extended else names
 
 
-def _letter_names(statistics: NgramStatistics) -> list[str]:
-    return [_UNSEEN, *map(chr, alphabet(statistics.trie).tolist())]
+def _letter_names(codes: np.ndarray) -> list[str]:
+    return [_UNSEEN, *map(chr, codes.tolist())]
 
 
 def _numbers_by_name(path: Path, key: str, names: list[str], columns: list[str]) -> np.ndarray:
@@ -132,15 +138,21 @@ def _numbers_by_name(path: Path, key: str, names: list[str], columns: list[str])
     return in_order.select(columns).to_numpy(order="c").copy()
 
 
-def _read_nodes(path: Path) -> np.ndarray:
+def _open_nodes(path: Path) -> np.ndarray:
     nodes = open_array(path, "V", 1, _REMEDY)
     if nodes.dtype not in (_node_record(IS_KNOWN), _node_record(IS_KNOWN + 1)) or not len(nodes):
         raise WneError(f"{path}: not a table of n-grams; {_REMEDY}")
-    # As unsigned numbers, negative parents are too high as well. The root is its own parent.
-    follows_parent = nodes["parent"].view(np.uint32) < np.maximum(1, np.arange(len(nodes), dtype=np.uint32))
-    check_rows(path, follows_parent, lambda valid: valid, f"that its parent comes before it; {_REMEDY}")
-    check_rows(path, nodes["character"], _is_character, f"is out of range; {_REMEDY}")
     return nodes
+
+
+def _edges_of(nodes: np.ndarray, path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """The nodes' parents and their last characters, checked, each in an array of its own."""
+    parent, character = nodes["parent"].copy(), nodes["character"].copy()
+    # As unsigned numbers, negative parents are too high as well. The root is its own parent.
+    follows_parent = parent.view(np.uint32) < np.maximum(1, np.arange(len(nodes), dtype=np.uint32))
+    check_rows(path, follows_parent, lambda valid: valid, f"that its parent comes before it; {_REMEDY}")
+    check_rows(path, character, _is_character, f"is out of range; {_REMEDY}")
+    return parent, character
 
 
 def _numbers_of(nodes: np.ndarray, path: Path, pool: Pool) -> tuple[np.ndarray, np.ndarray]:
