@@ -26,7 +26,6 @@ def run(*commands: Command, about: str | None = None) -> NoReturn:
     for stream in streams:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(200_000)  # imports make many objects and no garbage
-    sys.setswitchinterval(2e-4)  # a thread that comes back from a kernel should not wait long for the GIL
     for message in unused_variables(commands):
         say(f"warning: {message}")
     status = 1  # it stays so if the work ends in an exception
