@@ -11,8 +11,7 @@ from helpers import SMALL, codes, random_text, spans, wne
 from wne_core.ngrams.lattice import lattice_blocks, prefix_chain
 from wne_core.ngrams.matching import dictionary_of
 from wne_core.pipeline import embed
-from wne_core.vectors import counting, fusion, sampling
-from wne_core.vectors.composition import composed
+from wne_core.vectors import composition, counting, fusion, sampling
 from wne_core.vectors.parts import find_parts
 from wne_core.vectors.sparse import sparse_rows
 
@@ -38,6 +37,7 @@ def test_sparse_rows_multiply_and_transpose_as_dense_ones_do():
     np.add.at(expected, (rows, columns), values)
     matrix, other = sparse_rows(rows, columns, values, 12), random.normal(size=(7, 21)).astype(np.float32)
     assert matrix.rows(slice(3, 20)).times(other) == pytest.approx(expected[3:] @ other, abs=1e-4)
+    assert dense(matrix.take(np.array([11, 4, 0, 4])), 7) == pytest.approx(expected[[11, 4, 0, 4]], abs=1e-5)
     assert dense(matrix.transposed(7), 12) == pytest.approx(expected.T, abs=1e-5)
 
 
@@ -85,7 +85,7 @@ def test_counted_contexts_are_the_positive_pmi_of_the_words_around(seed, pool, m
                         together[words.index(word), side, side, distance, column_of[context]] += 1
     ratios = together / np.reshape(counts, (-1, 1, 1, 1, 1)) / shares
     expected = unit(np.log(np.maximum(ratios, 1)).reshape(2 * len(words), -1))
-    assert np.vstack([dense(block.pmi, found.width) for block in found.blocks]) == pytest.approx(expected, abs=1e-4)
+    assert dense(found.pmi, found.width) == pytest.approx(expected, abs=1e-4)
 
 
 def whitened_by(rows, power):
@@ -95,7 +95,7 @@ def whitened_by(rows, power):
 
 def test_fusion_follows_its_three_steps(pool, monkeypatch):
     vocab, ranking, contexts = counted(random_lines(0), pool, monkeypatch)
-    pmi = np.vstack([dense(block.pmi, contexts.width) for block in contexts.blocks])
+    pmi = dense(contexts.pmi, contexts.width)
     ewf = vocab["ewf"].to_numpy()
     inputs, outputs = np.random.default_rng(0).normal(0.3, size=(2, len(vocab), 4)).astype(np.float32)
 
@@ -111,12 +111,15 @@ def test_fusion_follows_its_three_steps(pool, monkeypatch):
     features = centred(np.hstack([trained, *views]))
     expected = unit(features @ whitened_by(features, 0.1)[:, :9])
 
-    found = fusion.fused(fusion.whitened(inputs, outputs, ewf, pool), contexts, ranking, ewf, 9, pool)
+    words = np.random.default_rng(0).permutation(len(vocab))[:-5]
+    fitted = fusion.Fusion(fusion.whitened(inputs, outputs, ewf, pool), contexts, ranking, ewf, 9, pool)
+    found, expected = fitted.vectors(words), expected[words]
     assert found @ found.T == pytest.approx(expected @ expected.T, abs=2e-3)  # an axis may point either way
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_composition_follows_its_formulas(seed, pool):
+def test_composition_follows_its_formulas(seed, pool, monkeypatch):
+    monkeypatch.setattr(composition, "_ROWS_PER_TASK", 16)
     random = np.random.default_rng(seed)
     words = random.permutation(sorted({word for word, i, _ in spans(random_text(seed, 200), 5) if i % 4 == 0})).tolist()
     ewf = np.exp(random.normal(1, 2, len(words)))
@@ -145,7 +148,8 @@ def test_composition_follows_its_formulas(seed, pool):
             expected[row] += mix * np.average(brought, axis=0, weights=weights)
 
     parts = find_parts(pl.Series(words), (ewf > 1) | np.array([len(word) == 1 for word in words]), pool)
-    assert np.vstack(list(composed(vectors, parts, ewf, count, pool))) == pytest.approx(unit(expected), abs=1e-4)
+    blocks = composition.composed(lambda rows: vectors[rows], 5, parts, ewf, count, pool)
+    assert np.vstack(list(blocks)) == pytest.approx(unit(expected), abs=1e-4)
 
 
 @pytest.mark.parametrize("window", [1, 2])

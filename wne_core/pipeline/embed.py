@@ -20,12 +20,12 @@ from wne_core.ngrams.matching import dictionary_of
 from wne_core.ngrams.measuring import completed
 from wne_core.pipeline.job import Job
 from wne_core.pipeline.options import Between, checked_options
-from wne_core.runtime.resources import require_disk, require_memory
+from wne_core.runtime.resources import release_freed_memory, require_disk, require_memory
 from wne_core.text.normaliser import Normaliser
 from wne_core.text.pieces import slices
-from wne_core.vectors.composition import MEMBER_EWF, composed
+from wne_core.vectors.composition import MEMBER_EWF, OwnVectors, composed
 from wne_core.vectors.counting import count_contexts
-from wne_core.vectors.fusion import fused, trained_dim, whitened
+from wne_core.vectors.fusion import Fusion, trained_dim, whitened
 from wne_core.vectors.parts import find_parts
 from wne_core.vectors.sampling import Ranking, rank_words
 from wne_core.vectors.settings import Settings, default_epochs, default_rate
@@ -38,8 +38,10 @@ _DEFAULT_DIM = 200  # as in Kim et al.
 _ROWS_PER_WRITE = 2**14
 # The trie, the sampling tables and the table of labels.
 _TABLE_BYTES_PER_WORD = 400
-# The counted contexts, and later the parts. Both grow with the vocabulary, and take about this much at 50 MB.
+# The counted contexts and the parts. Both grow with the vocabulary, and take about this much at 50 MB.
 _FINISHING_BYTES_PER_WORD = 400
+# Composing holds the vector of each member of a family, and about as many for the parts.
+_ROWS_PER_MEMBER = 2
 
 
 class EmbeddingSummary(NamedTuple):
@@ -103,7 +105,10 @@ def embed(
         prune=prune,
     )
     ranking = rank_words(vocab, prune=prune, train_all=not fuse)
-    _require_room(job, ranking, settings, dim, compose)
+    ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
+    is_source = (ewf > MEMBER_EWF) | (vocabulary.length == 1)
+    members = int(np.count_nonzero(is_source)) if compose else None
+    _require_room(job, ranking, settings, dim, members=members, holds_result=warm_start is not None)
 
     trainer = Trainer(corpus_for(text, boundary, lattice, vocab, chain, ranking, settings), ranking, settings, job.pool)
     checkpoint = CheckpointFile(folder.workdir, folder.inputs, settings, earlier_hashes)
@@ -113,26 +118,31 @@ def embed(
         summary = EmbeddingSummary(
             vocab["word"], dim, settings.epochs, curve["loss"].to_numpy(), None, trainer.resumed_at, trainer.traffic
         )
-        ewf = vocab["ewf" if vocab["ewf"].sum() else "count"].to_numpy()
         vectors = trainer.vectors
         if compose:
             vectors = whitened(vectors, trainer.wide_outputs, ewf[ranking.words], job.pool)
         del trainer  # with it go the output weights, which the next steps need the room of
+        release_freed_memory()
 
+        own_vectors: OwnVectors = partial(_rows_by_rank, vectors, ranking)
         if boundary is not None and fuse:
             counted = count_contexts(text, boundary, lattice, vocab, chain, ranking, job.pool, seed)
-            vectors = fused(vectors, counted, ranking, ewf[ranking.words], dim, job.pool)
-        elif prune:
-            vectors = vectors[ranking.ranks]
+            release_freed_memory()
+            own_vectors = Fusion(vectors, counted, ranking, ewf[ranking.words], dim, job.pool).vectors
 
-        blocks: Iterable[np.ndarray] = (vectors[part] for part in slices(len(vectors), _ROWS_PER_WRITE))
+        blocks: Iterable[np.ndarray]
         if compose:
-            parts = find_parts(vocab["word"], (ewf > MEMBER_EWF) | (vocabulary.length == 1), job.pool)
-            blocks = composed(vectors, parts, ewf, vocab["count"].to_numpy(), job.pool)
+            parts = find_parts(vocab["word"], is_source, job.pool)
+            release_freed_memory()
+            blocks = composed(own_vectors, dim, parts, ewf, vocab["count"].to_numpy(), job.pool)
+        else:
+            rows = np.arange(len(vocab))
+            blocks = (own_vectors(rows[part]) for part in slices(len(vocab), _ROWS_PER_WRITE))
         if warm_start:
-            blocks = list(blocks)  # they are views of the vectors, all of which must be done before any is rotated
+            vectors = _gathered(blocks, (len(vocab), dim))  # all must be done before any is rotated
             cosine = warm_start.align(vectors, vocab["count"].to_numpy())
             summary = summary._replace(continued=(len(warm_start.shared), cosine))
+            blocks = [vectors]
         write_array(job.output("vectors"), blocks, np.float32, (dim,))
 
     write_table(job.output("labels"), vocab)
@@ -142,16 +152,37 @@ def embed(
     return summary
 
 
-def _require_room(job: Job, ranking: Ranking, settings: Settings, dim: int, compose: bool) -> None:
-    """Refuse at once what would run out of memory or disk later."""
+def _rows_by_rank(vectors: np.ndarray, ranking: Ranking, words: np.ndarray) -> np.ndarray:
+    return vectors[ranking.ranks[words]]
+
+
+def _gathered(blocks: Iterable[np.ndarray], shape: tuple[int, int]) -> np.ndarray:
+    """The blocks' rows in one matrix. Concatenating would hold them all twice."""
+    matrix = np.empty(shape, np.float32)
+    filled = 0
+    for block in blocks:
+        matrix[filled : filled + len(block)] = block
+        filled += len(block)
+    return matrix
+
+
+def _require_room(
+    job: Job, ranking: Ranking, settings: Settings, dim: int, *, members: int | None, holds_result: bool
+) -> None:
+    """Refuse at once what would run out of memory or disk later. ``members`` is None if nothing is composed."""
     words = len(ranking.words)
     rows, width = weight_shape(ranking, settings)
     weights = 4 * rows * width
     finished = 4 * dim * words
-    copied = 4 * settings.dim * ranking.trained if compose or settings.prune else 0
-    # First the weights stand beside a copy of the trained vectors, and then that copy beside the finished ones.
-    finishing = _FINISHING_BYTES_PER_WORD * words if compose else 0
-    memory = max(weights, finished + finishing) + copied + _TABLE_BYTES_PER_WORD * words
+    result = finished if holds_result else 0
+    if members is None:
+        memory = weights + result
+    else:
+        # First the weights stand beside a copy of the trained vectors, and then that copy beside what composing holds.
+        copied = 4 * settings.dim * ranking.trained
+        composing = 4 * dim * _ROWS_PER_MEMBER * members + _FINISHING_BYTES_PER_WORD * words
+        memory = copied + max(weights, composing + result)
+    memory += _TABLE_BYTES_PER_WORD * words
     remedy = "lower --dim or score-ewf's --size"
     require_memory(job.folder.path("vocab"), memory, job.memory, remedy)
     require_disk(job.folder.workdir, weights + finished, remedy)  # a checkpoint and the result

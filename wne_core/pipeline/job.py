@@ -13,7 +13,7 @@ from wne_core.limits import MAX_THREADS
 from wne_core.pipeline.options import Between, checked
 from wne_core.pipeline.presets import PRESETS, PresetName
 from wne_core.runtime.pool import Pool
-from wne_core.runtime.resources import memory_budget
+from wne_core.runtime.resources import memory_budget, release_freed_memory
 from wne_core.workspace.folder import Folder
 from wne_core.workspace.locks import stage_lock
 from wne_core.workspace.outputs import Outputs
@@ -94,6 +94,8 @@ def open_job(command: str, shared: JobOptions, files: Mapping[str, Path], *, sta
     try:
         with ExitStack() as exit_stack:
             scratch = exit_stack.enter_context(stage_lock(shared.workdir)) if stage else None
+            if stage:
+                release_freed_memory()  # an earlier stage may have run in this process
             yield Job(command, shared, Folder(shared.workdir, files), scratch, exit_stack)
     except BrokenPipeError:
         raise  # the reader of stdout has gone, which is no fault

@@ -47,19 +47,11 @@ class Pool:
 
     def map(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """Yield ``task(item, *shared)`` for each item, running only a few ahead of the consumer."""
-        submit = self._submitter(task, shared)
-        most_running = self._lookahead * self.workers if self.workers > 1 else 1
-        running: deque[Any] = deque()
-        try:
-            for item in items:
-                running.append(submit(item))
-                while running and (len(running) > most_running or running[0].done()):
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
-        finally:
-            for future in running:
-                future.cancel()
+        return self._in_order(self._submitter(task, shared), items)
+
+    def map_locally(self, work: Callable[[Any], T], items: Iterable[Any]) -> Iterator[T]:
+        """``map`` for work that reads this process's arrays, and so stays on this machine's threads."""
+        return self._in_order(lambda item: self.start(work, item), items)
 
     def stream(self, task: Callable[..., T], items: Iterable[Any], *shared: Any) -> Iterator[T]:
         """``map`` for items that may be slow to come, as from a pipe: no result waits for the next item."""
@@ -119,6 +111,20 @@ class Pool:
     def close(self) -> None:
         """Drop the tasks that have not begun, and wait for the rest, so that no thread outlives the job."""
         self._threads.shutdown(cancel_futures=True)
+
+    def _in_order(self, submit: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        most_running = self._lookahead * self.workers if self.workers > 1 else 1
+        running: deque[Any] = deque()
+        try:
+            for item in items:
+                running.append(submit(item))
+                while running and (len(running) > most_running or running[0].done()):
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        finally:
+            for future in running:
+                future.cancel()
 
     def _release(self, size: int) -> None:
         self._bytes_left += size

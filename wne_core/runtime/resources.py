@@ -1,10 +1,12 @@
 """The cores, memory and disk that this process may use."""
 
+import ctypes
 import math
 import os
 import re
 import resource
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from wne_core.errors import WneError
@@ -46,6 +48,12 @@ def memory_budget(size: str | None) -> int:
     if budget < MIN_MEMORY:
         raise WneError(f"--memory {size} is less than Python and its libraries need; give {human(MIN_MEMORY)} or more")
     return min(budget, allowed_memory())
+
+
+def release_freed_memory() -> None:
+    """Give freed memory back to the system. glibc keeps it for the thread that used it, by hundreds of megabytes."""
+    with suppress(AttributeError):  # only glibc has this function
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def require_address_space() -> None:

@@ -14,7 +14,8 @@ The constants were chosen on half of the words of the synonym and similarity set
 finds more of the synonyms that share a character, and crowds out those that share none.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -39,7 +40,22 @@ _TAIL_RANK = 55_000
 _TAIL_EWFS = (2, 10)
 _TAIL_STEEPNESS = 4
 
-_ROWS_PER_TASK = 2**12
+_ROWS_PER_TASK = 2**11
+
+# From rows of the vocabulary to the unit vectors v of those words.
+OwnVectors = Callable[[np.ndarray], np.ndarray]
+
+
+class _Rows(NamedTuple):
+    """Vectors for a few of many items: item k has ``vectors[row[k]]``. All the others share a row of zeros."""
+
+    vectors: np.ndarray
+    row: np.ndarray
+
+    @classmethod
+    def of(cls, is_chosen: np.ndarray, dim: int) -> "_Rows":
+        row = np.cumsum(is_chosen, dtype=np.int32) * is_chosen
+        return cls(np.zeros((np.count_nonzero(is_chosen) + 1, dim), np.float32), row)
 
 
 def mix(ewf: np.ndarray, count: np.ndarray) -> np.ndarray:
@@ -57,39 +73,56 @@ def mix(ewf: np.ndarray, count: np.ndarray) -> np.ndarray:
     return _LEAST_MIX + for_rare + for_tail
 
 
-def composed(vectors: np.ndarray, parts: Parts, ewf: np.ndarray, count: np.ndarray, pool: Pool) -> Iterator[np.ndarray]:
-    """Finish the unit ``vectors`` in place, as unit rows. Each block is yielded when it is done, to be written."""
+def composed(
+    own_vectors: OwnVectors, dim: int, parts: Parts, ewf: np.ndarray, count: np.ndarray, pool: Pool
+) -> Iterator[np.ndarray]:
+    """The finished vectors as unit rows, in blocks. Only those that parts are made from are held meanwhile."""
     families = _families(parts, ewf)
     is_word = (parts.word != NO_WORD) & ((ewf[parts.word] >= _WORD_EWF) | (parts.length == 1))
     is_used = is_word | (np.diff(families.starts) > 1)
     sizes = np.bincount(families.row_numbers(), families.values, families.height)
     common_size = _COMMON_PART * trust(ewf)[ewf > MEMBER_EWF].sum() + 1e-9
     weights = is_used * np.sqrt(parts.length) / (1 + sizes / common_size)
-    # Most parts are unused, so only the others get a row of ``brought``. An unused one has no weight, and any row.
-    rows_before = np.cumsum(is_used, dtype=np.int32) - is_used
-    brought = np.zeros((np.count_nonzero(is_used) + 1, vectors.shape[1]), np.float32)
 
-    def gather(block: slice) -> None:
-        used = np.flatnonzero(is_used[block]) + block.start
-        family = families.rows(block).times(vectors)[is_used[block]]
+    is_held = ewf > MEMBER_EWF
+    is_held[parts.word[is_word]] = True
+    held = _Rows.of(is_held, dim)
+
+    def hold(words: np.ndarray) -> None:
+        held.vectors[held.row[words]] = own_vectors(words)
+
+    pool.locally(hold, _in_blocks(is_held))
+    families = families._replace(columns=held.row[families.columns])
+    brought = _Rows.of(is_used, dim)
+
+    def gather(used: np.ndarray) -> None:
+        family = families.take(used).times(held.vectors)
         family /= (sizes[used, None] + _FAMILY_PRIOR).astype(np.float32)
-        as_word = vectors[parts.word[used]] * (_WORD_SHARE * is_word[used, None]).astype(np.float32)
-        brought[rows_before[used]] = family + as_word
+        as_word = held.vectors[held.row[parts.word[used]]] * (_WORD_SHARE * is_word[used, None]).astype(np.float32)
+        brought.vectors[brought.row[used]] = family + as_word
 
-    pool.locally(gather, slices(families.height, _ROWS_PER_TASK))
+    pool.locally(gather, _in_blocks(is_used))
     mixes = mix(ewf, count)
 
     def finish(block: slice) -> np.ndarray:
+        vectors = held.vectors[held.row[block]]
+        others = np.flatnonzero(~is_held[block])
+        vectors[others] = own_vectors(others + block.start)
+
         own = parts.of_words.rows(block)
         holders = own.row_numbers()
         own_weights = weights[own.columns]
         scales = mixes[block] / (np.bincount(holders, own_weights, own.height) + 1e-30)
-        shares = SparseRows(own.starts, rows_before[own.columns], (own_weights * scales[holders]).astype(np.float32))
-        vectors[block] = unit_rows(vectors[block] + shares.times(brought))
-        return vectors[block]
+        shares = SparseRows(own.starts, brought.row[own.columns], (own_weights * scales[holders]).astype(np.float32))
+        vectors += shares.times(brought.vectors)
+        return unit_rows(vectors)
 
-    finishing = [pool.start(finish, block) for block in slices(len(vectors), _ROWS_PER_TASK)]
-    return (block.result() for block in finishing)
+    return pool.map_locally(finish, slices(len(ewf), _ROWS_PER_TASK))
+
+
+def _in_blocks(is_chosen: np.ndarray) -> list[np.ndarray]:
+    chosen = np.flatnonzero(is_chosen)
+    return [chosen[block] for block in slices(len(chosen), _ROWS_PER_TASK)]
 
 
 def _families(parts: Parts, ewf: np.ndarray) -> SparseRows:

@@ -21,7 +21,7 @@ from wne_core.text.codepoints import LINE_END
 from wne_core.text.pieces import Piece, pieces, window
 from wne_core.vectors.pruning import pruned_arcs
 from wne_core.vectors.sampling import Ranking, pruned_words
-from wne_core.vectors.sparse import SparseRows, group_by
+from wne_core.vectors.sparse import SparseRows, group_by, stacked
 from wne_core.vectors.subsampling import PATH_LINE_END
 
 LEFT, RIGHT = SIDES = range(2)
@@ -38,17 +38,13 @@ _WORK_PER_WORD = 20
 _PIECE = 2**16
 
 
-class ContextBlock(NamedTuple):
-    """The words with these ``ranks``. ``pmi`` has two unit rows for each: its left contexts, then its right ones."""
-
-    ranks: slice
-    pmi: SparseRows
-
-
 class CountedContexts(NamedTuple):
-    """``width`` is the number of columns. The first half of them is for left contexts, and the second for right."""
+    """``pmi`` has two unit rows for each word, in the order of the ranking: its left contexts, then its right ones.
 
-    blocks: list[ContextBlock]
+    ``width`` is the number of columns. The first half of them is for left contexts, and the second for right.
+    """
+
+    pmi: SparseRows
     width: int
 
 
@@ -102,13 +98,14 @@ def count_contexts(
     edge_weight = lines**_SMOOTHING
     log_share = np.log(np.append(weights[:contexts], edge_weight) / (weights.sum() + edge_weight)).astype(np.float32)
 
-    def tally(block: int) -> ContextBlock:
-        ranks = slice(edges[block], edges[block + 1])
+    def tally(block: int) -> SparseRows:
         parts = [by_block[block] for by_block, _ in found]
         occurrences = _Occurrences(*map(np.concatenate, zip(*parts, strict=True)))
-        return ContextBlock(ranks, _positive_pmi(occurrences, ranks, log_share))
+        return _positive_pmi(occurrences, slice(edges[block], edges[block + 1]), log_share)
 
-    return CountedContexts(pool.locally(tally, range(len(edges) - 1)), len(SIDES) * _REACH * len(log_share))
+    blocks = pool.locally(tally, range(len(edges) - 1))
+    found.clear()  # stacking needs the room
+    return CountedContexts(stacked(blocks), len(SIDES) * _REACH * len(log_share))
 
 
 def _block_edges(work: np.ndarray) -> list[int]:

@@ -22,10 +22,10 @@ import numpy as np
 from wne_core.runtime.pool import Pool
 from wne_core.text.pieces import slices
 from wne_core.vectors.algebra import aligned_zeros, principal_axes, unit_rows
-from wne_core.vectors.counting import SIDES, ContextBlock, CountedContexts
+from wne_core.vectors.counting import SIDES, CountedContexts
 from wne_core.vectors.sampling import Ranking
 from wne_core.vectors.simd import WIDEST
-from wne_core.vectors.sparse import SparseRows, stacked
+from wne_core.vectors.sparse import SparseRows
 
 _SAMPLE = 30_000
 _OUTPUT_SHARE = 0.3
@@ -41,6 +41,7 @@ _VIEWS_LENGTH = 0.72
 # A word's weight in a mean is the root of its ewf, up to that of this one; a word that was seen once has next to none.
 _TRUSTED_EWF = 50
 _ROWS_PER_TASK = 2**12
+_SAMPLE_ROWS_PER_TASK = 2**10  # the best words have hundreds of contexts each
 _CONTEXTS_PER_TASK = 2**9  # the first contexts go with thousands of words each
 
 
@@ -90,53 +91,55 @@ def whitened(trained: np.ndarray, wide_outputs: np.ndarray | None, ewf: np.ndarr
     return vectors
 
 
-def fused(
-    trained: np.ndarray, counted: CountedContexts, ranking: Ranking, ewf: np.ndarray, dim: int, pool: Pool
-) -> np.ndarray:
-    """Unit vectors of shape (words, dim), in the order of the vocabulary. ``trained`` is T, and ``ewf`` is by rank.
+class Fusion:
+    """Makes the own vectors of any words on request, so that those of all words need never be in memory together."""
 
-    ``counted`` is emptied on the way, so that its memory is free for the result.
-    """
-    sample = [block for block in counted.blocks if block.ranks.start < min(_SAMPLE, ranking.contexts)]
-    context_vectors = _context_vectors(trained, sample, counted.width, pool)
+    def __init__(
+        self, trained: np.ndarray, counted: CountedContexts, ranking: Ranking, ewf: np.ndarray, dim: int, pool: Pool
+    ) -> None:
+        """``trained`` is T, and ``ewf`` is by rank."""
+        self._trained = trained
+        self._pmi = counted.pmi
+        self._ranks = ranking.ranks
+        sample = np.arange(min(_SAMPLE, ranking.contexts))
+        self._context_vectors = _context_vectors(trained[: len(sample)], counted, pool)
 
-    def features(block: ContextBlock) -> np.ndarray:
+        samples = [sample[part] for part in slices(len(sample), _SAMPLE_ROWS_PER_TASK)]
+        moments = pool.locally(lambda ranks: _moments(self._features(ranks), ewf[ranks]), samples)
+        self._centre, scatter = _centre_and_scatter(moments)
+        self._projection = np.ascontiguousarray(_whitening(scatter, _FUSED_WHITENING)[:, :dim])
+
+    def vectors(self, words: np.ndarray) -> np.ndarray:
+        """Unit vectors of shape (words, dim), for these rows of the vocabulary."""
+        features = self._features(self._ranks[words])
+        is_seen = features.any(axis=1, keepdims=True)  # a word that never occurs takes all from its parts
+        features -= self._centre
+        return unit_rows(features @ self._projection) * is_seen
+
+    def _features(self, ranks: np.ndarray) -> np.ndarray:
         """Of shape (words, 3 * trained dim). An untrained word has zeros for T, and a side with no contexts too."""
-        views = unit_rows(block.pmi.times(context_vectors))
-        words = len(views) // len(SIDES)
-        side_by_side = np.zeros((words, 1 + len(SIDES), trained.shape[1]), np.float32)
-        own = trained[block.ranks]
-        side_by_side[: len(own), 0] = own
-        side_by_side[:, 1:] = views.reshape(words, len(SIDES), -1) * np.float32(_VIEWS_LENGTH / len(SIDES) ** 0.5)
-        return side_by_side.reshape(words, -1)
+        trained_words, width = self._trained.shape
+        side_by_side = np.zeros((len(ranks), 1 + len(SIDES), width), np.float32)
+        is_trained = ranks < trained_words
+        side_by_side[is_trained, 0] = self._trained[ranks[is_trained]]
 
-    sample_features = pool.locally(features, sample)
-    moments = pool.locally(lambda k: _moments(sample_features[k], ewf[sample[k].ranks]), range(len(sample)))
-    centre, scatter = _centre_and_scatter(moments)
-    projection = np.ascontiguousarray(_whitening(scatter, _FUSED_WHITENING)[:, :dim])
-    vectors = np.empty((len(ranking.words), dim), np.float32)
-    waiting = dict(enumerate(counted.blocks))
-    counted.blocks.clear()
-
-    def project(number: int) -> None:
-        block = waiting.pop(number)
-        block_features = sample_features[number] if number < len(sample) else features(block)
-        is_seen = block_features.any(axis=1, keepdims=True)  # a word that never occurs takes all from its parts
-        block_features -= centre
-        vectors[ranking.words[block.ranks]] = unit_rows(block_features @ projection) * is_seen
-
-    pool.locally(project, list(waiting))
-    return vectors
+        pmi = self._pmi.take((len(SIDES) * ranks[:, None] + SIDES).ravel())
+        views = unit_rows(pmi.times(self._context_vectors)).reshape(len(ranks), len(SIDES), width)
+        side_by_side[:, 1:] = views * np.float32(_VIEWS_LENGTH / len(SIDES) ** 0.5)
+        return side_by_side.reshape(len(ranks), (1 + len(SIDES)) * width)
 
 
-def _context_vectors(trained: np.ndarray, sample: Sequence[ContextBlock], width: int, pool: Pool) -> np.ndarray:
-    """A'T for both sides, of shape (width, trained dim), times the matrix that whitens each side's A A'T."""
-    sample_rows = trained[: sample[-1].ranks.stop]
-    basis = sample_rows @ _whitening(sample_rows.T @ sample_rows, 0.5)  # with orthogonal columns of equal length
-    by_word = stacked([block.pmi for block in sample]).rows(slice(len(SIDES) * len(basis)))
+def _context_vectors(sample: np.ndarray, counted: CountedContexts, pool: Pool) -> np.ndarray:
+    """A'T for both sides, of shape (width, trained dim), times the matrix that whitens each side's A A'T.
+
+    ``sample`` holds the first rows of T.
+    """
+    width = counted.width
+    basis = sample @ _whitening(sample.T @ sample, 0.5)  # with orthogonal columns of equal length
+    by_word = counted.pmi.rows(slice(len(SIDES) * len(basis)))
     by_word = SparseRows(by_word.starts[:: len(SIDES)].copy(), by_word.columns, by_word.values)  # a row for both sides
     by_context = by_word.transposed(width)
-    vectors = aligned_zeros((width, trained.shape[1]))
+    vectors = aligned_zeros((width, basis.shape[1]))
 
     def gather(part: slice) -> np.ndarray:
         vectors[part] = by_context.rows(part).times(basis)

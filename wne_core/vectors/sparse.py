@@ -10,6 +10,7 @@ import numpy as np
 
 from wne_core.runtime.jit import kernel
 from wne_core.runtime.prefetch import prefetch
+from wne_core.text.codepoints import ranges
 
 _AHEAD = 8
 _CACHE_LINE = 16  # in floats
@@ -31,6 +32,13 @@ class SparseRows(NamedTuple):
         first, stop, _ = part.indices(self.height)
         entries = slice(self.starts[first], self.starts[stop])
         return SparseRows(self.starts[first : stop + 1] - entries.start, self.columns[entries], self.values[entries])
+
+    def take(self, rows: np.ndarray) -> "SparseRows":
+        """A copy of these rows, in this order."""
+        firsts = self.starts[rows]
+        sizes = self.starts[rows + 1] - firsts
+        entries = ranges(firsts, sizes)
+        return SparseRows(np.append(0, np.cumsum(sizes)), self.columns[entries], self.values[entries])
 
     def times(self, dense: np.ndarray) -> np.ndarray:
         """The product with a contiguous float32 matrix."""
