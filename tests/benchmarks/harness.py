@@ -1,6 +1,7 @@
 """Running whole processes, with their time and peak memory, and printing the tables."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -75,7 +76,8 @@ def pipeline(work, corpus, *, until="embed", count=(), **more):
 
 
 def run_all(work, corpus, *options, threads=THREADS, **variables):
-    """``run_all.sh`` up to the vectors, as users call it."""
+    """``run_all.sh`` up to the vectors, as users call it. It starts with no folder, as a first run does."""
+    shutil.rmtree(work, ignore_errors=True)
     script = Path(sys.executable).with_name("run_all.sh")
     return run(script, "--until", "embed", *options, corpus, work, WNE_THREADS=str(threads), **variables)
 

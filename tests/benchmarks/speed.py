@@ -55,7 +55,7 @@ def end_to_end(root, language, megabytes, rivals=("gensim", "fasttext"), scored=
         publish(root, f"quality-{name}", vector_scores(work, language, [out / f"{tool}-1.bin" for tool in rivals]))
 
 
-def patient_gensim(root, language="zh", megabytes=5, most_epochs=80):
+def patient_gensim(root, language, megabytes, most_epochs=320):
     """wne picks its epochs by size, and the peers get 5. Here gensim's epochs double until it stops improving."""
     path, work = corpus(root, language, megabytes), root / f"{language}{megabytes}"
     seconds, files, tasks = {work.name: run_all(work, path).seconds}, [], ("synonyms", "similarity", "categories")
@@ -216,5 +216,8 @@ def python_calls(root):
 
 SIZES = [("zh", 1), ("zh", 10), ("zh", 50), ("ja", 50), ("ko", 50)]
 JOBS = {f"{language}{size}": partial(end_to_end, language=language, megabytes=size) for language, size in SIZES}
-OTHER_JOBS = (patient_gensim, paper_epoch, vocabulary, threads, tasks, segmenting, commands, python_calls)
+JOBS |= {
+    f"patient_{language}": partial(patient_gensim, language=language, megabytes=5) for language in ("zh", "ja", "ko")
+}
+OTHER_JOBS = (paper_epoch, vocabulary, threads, tasks, segmenting, commands, python_calls)
 JOBS |= {job.__name__: job for job in OTHER_JOBS}
