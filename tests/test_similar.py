@@ -34,7 +34,7 @@ def made_up(words, vectors, ewf=100.0, count=100, normaliser=None):
     return WordVectors(labels, np.array(vectors, np.float32), normaliser or Normaliser())
 
 
-def test_a_text_vector_is_the_weighted_sum_of_its_parts(monkeypatch):
+def test_an_unseen_word_is_the_weighted_sum_of_its_parts(monkeypatch):
     monkeypatch.setattr(text_vectors, "_PIECE", 40)  # so that lines run over several pieces
     words = ["a", "b", "ab", "bab", "学術"]
     ewf, count = [50.0, 900.0, 30.0, 0.5, 8.0], [400, 1000, 40, 20, 8]
@@ -50,7 +50,34 @@ def test_a_text_vector_is_the_weighted_sum_of_its_parts(monkeypatch):
             weight = share**0.5 * 0.01 / (0.01 + (n + 1) / corpus_size)
             total += occurrences * weight * vector / np.linalg.norm(vector)
         total /= np.linalg.norm(total) or 1
-    assert made_up(words, vectors, ewf, count).embed(texts) == pytest.approx(expected, abs=1e-5)
+    assert made_up(words, vectors, ewf, count).embed(texts, as_words=True) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_text_vector_weighs_each_word_by_the_segmentations_that_have_it():
+    words = ["a", "b", "ab", "bab", "学術"]
+    ewf, count = np.array([50.0, 900.0, 30.0, 0.5, 8.0]), np.array([400, 1000, 40, 20, 8])
+    vectors = np.random.default_rng(0).normal(size=(5, 6))
+    corpus_size = ((ewf / count + 0.01) * (count + 1)).sum()
+    frequency = (ewf / count * (count + 1) + 1e-4) / corpus_size
+    weighted = vectors / np.linalg.norm(vectors, axis=1, keepdims=True) * (0.03 / (0.03 + frequency))[:, None]
+
+    def segmentations(text):
+        """The score of each, and the sum of its words' vectors."""
+        if not text:
+            return [(1, np.zeros(6))]
+        found = [((1e-4 / corpus_size) ** 0.5 * score, total) for score, total in segmentations(text[1:])]
+        for word, share, vector in zip(words, frequency, weighted, strict=True):
+            if text.startswith(word):
+                rest = segmentations(text[len(word) :])
+                found += [((5 * share) ** 0.5 * score, vector + total) for score, total in rest]
+        return found
+
+    texts = [*(line[:7] for line in random_text(0, 300).split()), "", "abab学術c", "c"]
+    sums = [sum(score * total for score, total in segmentations(text)) for text in texts]
+    expected = np.array([total / (np.linalg.norm(total) or 1) for total in sums])
+    model = made_up(words, vectors, ewf, count)
+    assert model.embed(texts) == pytest.approx(expected, abs=1e-5)
+    assert model.embed(["abab学術c" * 30_000]) == pytest.approx(expected[-2:-1], abs=1e-3)  # which takes many pieces
 
 
 @pytest.mark.parametrize(("width", "count"), [(0, 3), (5, 0), (5, 9), (700, 1), (1000, 10), (1000, 31), (5000, 100)])

@@ -29,6 +29,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         """Open the folder. Nothing is learnt from ``X``."""
         self._model: Model | None = load(self.workdir)
         self.fingerprint_, self.n_features_out_ = self._model.fingerprint, self._model.vectors.shape[1]
+        self.as_words_ = False
         return self
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
@@ -37,7 +38,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
         if model.fingerprint != self.fingerprint_:
             raise WneError(f"{self.workdir}: its vectors changed after fit; restore them, or fit the pipeline again")
         self._model = model
-        return model.embed(X)
+        return model.embed(X, as_words=self.as_words_)
 
     def get_feature_names_out(self, input_features: object = None) -> np.ndarray:
         check_is_fitted(self)
@@ -45,6 +46,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):
 
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_model": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """0.1.0 took every text for one word. The steps after one of its pickles must go on getting those numbers."""
+        from_first_release = "fingerprint_" in state and "as_words_" not in state
+        super().__setstate__(state | {"as_words_": True} if from_first_release else state)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

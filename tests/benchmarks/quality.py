@@ -66,7 +66,7 @@ def answering(subject, words, subwords):
     if subwords:
         made = np.array([subwords.get_word_vector(word) for word in missing], np.float32)
     elif isinstance(subject.source, Folder):
-        made = subject.model.embed(missing)
+        made = subject.model.embed(missing, as_words=True)
     else:
         return subject
     all_words = pl.concat([subject.model.words, missing.alias("word")])

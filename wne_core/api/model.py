@@ -79,9 +79,12 @@ class Model:
             raise WneError(f"expected a string, not {type(text).__name__}; for several texts call embed")
         return self._vectors[text]
 
-    def embed(self, texts: Iterable[str]) -> np.ndarray:
-        """A unit vector for each text, from the words found in it; zeros for a text with none."""
-        return self._vectors.embed(as_texts(texts))
+    def embed(self, texts: Iterable[str], *, as_words: bool = False) -> np.ndarray:
+        """A unit vector for each text, from the words found in it; zeros for a text with none.
+
+        With ``as_words``, each text is taken for one unseen word, all of whose parts count.
+        """
+        return self._vectors.embed(as_texts(texts), as_words=as_words)
 
     def similar(
         self,

@@ -52,15 +52,18 @@ class WordVectors:
         row = self._row_of.get(self._as_stored(text))
         if row is not None:
             return self.vectors[row]
-        vector = self.embed([text])[0]
+        vector = self.embed([text], as_words=True)[0]
         if not vector.any():
             raise KeyError(text)
         return vector
 
-    def embed(self, texts: Iterable[str]) -> np.ndarray:
-        """A unit vector for each text, from the words found in it; zeros for a text with none."""
+    def embed(self, texts: Iterable[str], *, as_words: bool = False) -> np.ndarray:
+        """A unit vector for each text, from the words found in it; zeros for a text with none.
+
+        With ``as_words``, each text is taken for one unseen word, all of whose parts count.
+        """
         text = self.normaliser.text(self.normaliser.lines(texts))
-        return unit_rows(self._embedder.sums(text))
+        return unit_rows(self._embedder.sums(text, as_words=as_words))
 
     def similar(
         self, positive: Sequence[str], negative: Sequence[str] = (), *, top: int = 10, fragments: bool = False
@@ -137,7 +140,7 @@ class WordVectors:
         vectors = self.unit_vectors(rows)
         unseen = np.flatnonzero(rows == _NO_ROW).tolist()
         if unseen:
-            vectors[unseen] = self.embed([queries[place] for place in unseen])
+            vectors[unseen] = self.embed([queries[place] for place in unseen], as_words=True)
         for place in unseen:
             if not vectors[place].any():
                 raise WneError(f"no part of {queries[place]!r} is in the vocabulary; try another word")
