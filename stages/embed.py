@@ -21,12 +21,15 @@ def embed(
     negative: Annotated[int, Option(help="Negative samples for each pair.")] = 5,
     window: Annotated[
         int | None,
-        Option(help="Context words on each side; 1 is the lattice alone. Default: 5; paper: 1."),
+        Option(help="Context words on each side; 1 is the lattice alone. Default: by corpus size; paper: 1."),
     ] = None,
     learning_rate: Annotated[
         float | None, Option(help="The first rate; it falls to 0. Default: by corpus size; paper: 0.025.")
     ] = None,
-    subsample: Annotated[float, Option(help="word2vec's threshold for frequent words; 0 is off.")] = 1e-4,
+    subsample: Annotated[
+        float | None,
+        Option(help="word2vec's threshold for frequent words; 0 is off. Default: by corpus size; paper: 1e-4."),
+    ] = None,
     seed: Annotated[int, Option(help="With --threads 1, the same seed gives the same vectors.")] = 1,
     compose: Annotated[
         bool | None, Option(help="Add each word's counted contexts and its parts. Default: on; paper: off.")

@@ -102,12 +102,12 @@ def test_fusion_follows_its_three_steps(pool, monkeypatch):
     def centred(rows):
         return rows - np.average(rows, axis=0, weights=list(map(trust, ewf)))
 
-    trained = centred(unit(inputs + 0.3 * outputs))
+    trained = centred(unit(inputs + 0.15 * outputs))
     trained = unit(trained @ whitened_by(trained, 0.2))
     views = []
     for side in (pmi[0::2], pmi[1::2]):
         context_vectors = side.T @ trained @ whitened_by(trained, 0.5)
-        views.append(unit(side @ context_vectors @ whitened_by(context_vectors, 0.95)) * 0.72 / 2**0.5)
+        views.append(unit(side @ context_vectors @ whitened_by(context_vectors, 0.95)) * 0.8 / 2**0.5)
     features = centred(np.hstack([trained, *views]))
     expected = unit(features @ whitened_by(features, 0.1)[:, :9])
 
@@ -140,10 +140,10 @@ def test_composition_follows_its_formulas(seed, pool, monkeypatch):
             if is_word or len(family) > 1:
                 size = sum(trust(ewf[member]) for member in family)
                 family_sum = sum((trust(ewf[member]) * vectors[member] for member in family), np.zeros(5))
-                brought.append(family_sum / (size + 7) + (0.9 * vectors[words.index(part)] if is_word else 0))
+                brought.append(family_sum / (size + 7) + (0.45 * vectors[words.index(part)] if is_word else 0))
                 weights.append(len(part) ** 0.5 / (1 + size / (0.003 * total_trust)))
         evidence = ((ewf[row] + 0.5) * count[row]) ** 0.5
-        mix = 0.28 + 0.29 * 150 / (150 + ewf[row]) + 2 / (1 + (evidence / 2) ** 4)
+        mix = 0.58 + 0.29 * 150 / (150 + ewf[row]) + 1.5 / (1 + (evidence / 2) ** 4)
         if brought:
             expected[row] += mix * np.average(brought, axis=0, weights=weights)
 

@@ -301,8 +301,10 @@ def test_the_map_has_clusters_and_marks_the_new_words(page, full_report):
     assert found.startswith("火锅") and page.locator("#found .words bdi").count() == 6
     page.click("#map", position={"x": 5, "y": 5})
     assert page.inner_text("#found") != found
-    page.click("#map")  # the search put the word in the middle
-    assert page.inner_text("#found") == found
+    page.click("#map")  # the search put the word in the middle, where the label of one beside it may now lie
+    places = {point["word"]: complex(point["x"], point["y"]) for point in data["points"]}
+    nearest = sorted(places, key=lambda word: abs(places[word] - places["火锅"]))
+    assert page.inner_text("#found").split()[0].rstrip(":") in nearest[:4]
 
 
 def test_two_thousand_words_fit_a_phone_and_only_a_page_of_them_is_drawn(page, words_only, full_report, monkeypatch):

@@ -322,7 +322,7 @@ def _walk(
                 places[kept] = place
                 parents[kept] = node
                 kept += np.uint64((node != 0) & (place + 1 < len(ahead)))
-            count = np.int64(kept)
+            count = int(np.int64(kept))
             depth += 1
 
 

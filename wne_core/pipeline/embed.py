@@ -25,10 +25,17 @@ from wne_core.text.normaliser import Normaliser
 from wne_core.text.pieces import slices
 from wne_core.vectors.composition import MEMBER_EWF, OwnVectors, composed
 from wne_core.vectors.counting import count_contexts
-from wne_core.vectors.fusion import Fusion, trained_dim, whitened
+from wne_core.vectors.fusion import Fusion, whitened
 from wne_core.vectors.parts import find_parts
 from wne_core.vectors.sampling import Ranking, rank_words
-from wne_core.vectors.settings import Settings, default_epochs, default_rate
+from wne_core.vectors.settings import (
+    Settings,
+    default_epochs,
+    default_rate,
+    default_subsample,
+    default_window,
+    trained_dim,
+)
 from wne_core.vectors.steps import corpus_for, weight_shape
 from wne_core.vectors.trainer import Trainer
 from wne_core.vectors.warm_start import WarmStart
@@ -63,7 +70,7 @@ def embed(
     negative: Annotated[int, Between(1, 100)] = 5,
     window: Annotated[int, Between(1, 50)] | None = None,
     learning_rate: Annotated[float, Between(0)] | None = None,
-    subsample: Annotated[float, Between(0)] = 1e-4,
+    subsample: Annotated[float, Between(0)] | None = None,
     seed: Annotated[int, Between(0)] = 1,
     compose: bool | None = None,
     init_from: Path | None = None,
@@ -88,13 +95,15 @@ def embed(
     vocab = completed(vocab, text, boundary, job.pool)
 
     dim = dim or _DEFAULT_DIM
-    window = window or preset.embed_window
+    window = window or preset.embed_window or default_window(len(text))
     compose = preset.compose if compose is None else compose
     fuse = compose and prune  # contexts are counted along the boundaries
     if learning_rate is None:
         learning_rate = preset.learning_rate or default_rate(len(text))
+    if subsample is None:
+        subsample = preset.subsample or default_subsample(len(text))
     settings = Settings(
-        dim=trained_dim(dim) if fuse else dim,
+        dim=trained_dim(dim, len(text)) if fuse else dim,
         epochs=epochs or preset.epochs or default_epochs(len(text)),
         negative=negative,
         window=window if single_path or window > 1 else 0,  # the lattice's own pairs are a window of 1

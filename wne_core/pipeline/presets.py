@@ -22,7 +22,8 @@ class Preset(NamedTuple):
     # embed
     epochs: int | None
     learning_rate: float | None
-    embed_window: int  # Kim et al.'s h
+    embed_window: int | None  # Kim et al.'s h
+    subsample: float | None
     prune_arcs: bool  # train an arc about as often as it is a word
     compose: bool  # finish the trained vectors
     # evaluate
@@ -40,7 +41,8 @@ PRESETS: dict[PresetName, Preset] = {
         longest_ngram=16,
         epochs=None,
         learning_rate=None,
-        embed_window=5,
+        embed_window=None,
+        subsample=None,
         prune_arcs=True,
         compose=True,
         full_svm_grid=False,
@@ -56,6 +58,7 @@ PRESETS: dict[PresetName, Preset] = {
         epochs=20,
         learning_rate=0.025,
         embed_window=1,
+        subsample=1e-4,
         prune_arcs=False,
         compose=False,
         full_svm_grid=True,

@@ -3,7 +3,7 @@
 A part's family is the words that contain it and have an ewf above 1. With v the unit vectors and t the trust in a word:
 
     size(p)     = the sum of t(w) over the family of p
-    brought(p)  = 0.9 v(p) + the sum of t(w) v(w) over the family, / (size(p) + 7)
+    brought(p)  = 0.45 v(p) + the sum of t(w) v(w) over the family, / (size(p) + 7)
     weight(p)   = sqrt(length of p) / (1 + size(p) / (0.003 * the sum of t over all words with an ewf above 1))
     finished(w) = v(w) + mix(w) * the weighted mean of brought(p) over the parts of w
 
@@ -28,14 +28,14 @@ from wne_core.vectors.sparse import SparseRows, sparse_rows
 
 MEMBER_EWF = 1
 _WORD_EWF = 2  # below this, a part's own vector is too noisy to pass on, unless it is a single character's
-_WORD_SHARE = 0.9
+_WORD_SHARE = 0.45
 _FAMILY_PRIOR = 7  # a small family is drawn towards zero, as if it had this much more trust in members there
 _COMMON_PART = 0.003
 
-_LEAST_MIX = 0.28
+_LEAST_MIX = 0.58
 _RARE_MIX = 0.29
 _RARE_EWF = 150
-_TAIL_MIX = 2
+_TAIL_MIX = 1.5
 _TAIL_RANK = 55_000
 _TAIL_EWFS = (2, 10)
 _TAIL_STEEPNESS = 4
@@ -59,7 +59,7 @@ class _Rows(NamedTuple):
 
 
 def mix(ewf: np.ndarray, count: np.ndarray) -> np.ndarray:
-    """How much each word takes from its parts: 0.28 + 0.29 * 150 / (150 + ewf) + 2 / (1 + (e / tail) ** 4).
+    """How much each word takes from its parts: 0.58 + 0.29 * 150 / (150 + ewf) + 1.5 / (1 + (e / tail) ** 4).
 
     The last term is for words that were seen too seldom for their own vectors to be more than noise. Their evidence e
     is the geometric mean of their count and their ewf plus a half. ``tail`` is the ewf of the 55,000th word, kept

@@ -8,6 +8,8 @@ that can stand in each other's place. The sum of the two finds more synonyms tha
    with. A word's view of that side is the sum of its contexts' vectors, A A'T, whitened. This is one step
    of subspace iteration towards the SVD of A. Begun from T it scores higher than the SVD, for less work.
 3. T and the two views stand side by side and are centred, and their leading principal components are kept.
+4. A fixed rotation spreads the variance evenly over the columns, and changes no cosine. Without it, a classifier that
+   standardises its features would magnify the last and noisiest components.
 
 Every mean and every axis is fitted on the best words, whose vectors are the least noisy. The constants were chosen on
 half of the words of the synonym and similarity sets in docs/vectors.md.
@@ -24,11 +26,10 @@ from wne_core.text.pieces import slices
 from wne_core.vectors.algebra import aligned_zeros, principal_axes, unit_rows
 from wne_core.vectors.counting import SIDES, CountedContexts
 from wne_core.vectors.sampling import Ranking
-from wne_core.vectors.simd import WIDEST
 from wne_core.vectors.sparse import SparseRows
 
 _SAMPLE = 30_000
-_OUTPUT_SHARE = 0.3
+_OUTPUT_SHARE = 0.15
 # Each axis is scaled by its variance to the power minus these. 0.5 would make all variances equal.
 _TRAINED_WHITENING = 0.2
 _FUSED_WHITENING = 0.1
@@ -37,7 +38,7 @@ _VIEW_WHITENING = 0.95
 # Axes with less than this share of the mean variance are noise, and are not magnified further.
 _LEAST_VARIANCE = 0.05
 # The length of the two views together, beside a T of length 1. More finds more synonyms, and fewer related words.
-_VIEWS_LENGTH = 0.72
+_VIEWS_LENGTH = 0.8
 # A word's weight in a mean is the root of its ewf, up to that of this one; a word that was seen once has next to none.
 _TRUSTED_EWF = 50
 _ROWS_PER_TASK = 2**12
@@ -53,12 +54,6 @@ class _Moments(NamedTuple):
     weighted_total: np.ndarray
     weight: float
     rows: int
-
-
-def trained_dim(dim: int) -> int:
-    """How many dimensions to train for ``dim`` fused ones: about half, in whole registers, and 96 for 200."""
-    registers = max(2, round(0.48 * dim / WIDEST))
-    return min(dim, registers * WIDEST)
 
 
 def trust(ewf: np.ndarray) -> np.ndarray:
@@ -107,7 +102,7 @@ class Fusion:
         samples = [sample[part] for part in slices(len(sample), _SAMPLE_ROWS_PER_TASK)]
         moments = pool.locally(lambda ranks: _moments(self._features(ranks), ewf[ranks]), samples)
         self._centre, scatter = _centre_and_scatter(moments)
-        self._projection = np.ascontiguousarray(_whitening(scatter, _FUSED_WHITENING)[:, :dim])
+        self._projection = _whitening(scatter, _FUSED_WHITENING)[:, :dim] @ _rotation(dim)
 
     def vectors(self, words: np.ndarray) -> np.ndarray:
         """Unit vectors of shape (words, dim), for these rows of the vocabulary."""
@@ -169,6 +164,11 @@ def _centre_and_scatter(parts: Sequence[_Moments]) -> tuple[np.ndarray, np.ndarr
     cross = np.outer(centre, whole.total)
     scatter = whole.scatter - cross - cross.T + whole.rows * np.outer(centre, centre)
     return centre.astype(np.float32), scatter
+
+
+def _rotation(dim: int) -> np.ndarray:
+    orthogonal, _ = np.linalg.qr(np.random.default_rng(0).normal(size=(dim, dim)))
+    return orthogonal.astype(np.float32)
 
 
 def _whitening(scatter: np.ndarray, power: float) -> np.ndarray:

@@ -4,6 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from wne_core.vectors.simd import WIDEST
+
+# Between these numbers of characters (about 10 and 45 MB), training moves from the words next to a word towards its
+# topic. That takes more dimensions and time, and helps pair similarity and text classification.
+_SMALL_AND_LARGE = (4e6, 1.6e7)
+
 
 class Settings(NamedTuple):
     """The settings of skip-gram. A checkpoint is named after their ``repr``, so a new field orphans old ones."""
@@ -38,3 +44,18 @@ def default_rate(characters: int) -> float:
     """The paper's rate up to 3.6 million characters (10 MB), and down to 0.018 for a corpus that gives more steps."""
     rate = 0.025 * (3.6e6 / characters) ** 0.2
     return round(float(np.clip(rate, 0.018, 0.025)), 3)
+
+
+def default_window(characters: int) -> int:
+    return round(np.interp(characters, _SMALL_AND_LARGE, (5, 10)))
+
+
+def default_subsample(characters: int) -> float:
+    return round(float(np.interp(characters, _SMALL_AND_LARGE, (1e-4, 5e-5))), 6)
+
+
+def trained_dim(dim: int, characters: int) -> int:
+    """How many dimensions to train for ``dim`` fused ones, in whole registers: from 96 to 128 for 200."""
+    share = np.interp(characters, _SMALL_AND_LARGE, (0.48, 0.64))
+    registers = max(2, round(share * dim / WIDEST))
+    return min(dim, registers * WIDEST)
