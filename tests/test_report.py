@@ -275,7 +275,8 @@ def test_any_text_stays_text_in_the_page_and_in_the_download(page, tmp_path, mon
     page.click("#accept-rest")
     page.reload()
     accepted = download(page, tmp_path)
-    assert column(accepted) == ODD_WORDS
+    cells = column(accepted)
+    assert [cell.strip() for cell in cells] == ODD_WORDS and not any(cell[0] in "=+-@" for cell in cells)
     wne(work, "train-boundary", "--known", accepted)
     assert column(work / "known.tsv") == ODD_WORDS
     wne(work, "score-ewf", "--keep", accepted)

@@ -140,7 +140,8 @@ def tasks(root):
 
         return counted
 
-    with patch.object(Pool, "map", counting(Pool.map)), patch.object(Pool, "locally", counting(Pool.locally)):
+    methods = {name: counting(getattr(Pool, name)) for name in ("map", "map_locally", "locally")}
+    with patch.multiple(Pool, **methods):
         wne_core.train(corpus(root, "zh", 50), root / "threads", threads=THREADS)
     publish(
         root,

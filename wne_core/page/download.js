@@ -15,8 +15,13 @@ function tsvField(value) {
   return /["\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
+/** A spreadsheet would take =_= for a formula. A space in front keeps it text, and wne reads that as padding. */
+function asText(word) {
+  return /^[=+\-@]/.test(word) ? ` ${word}` : word;
+}
+
 function acceptedAsTsv() {
-  const rows = acceptedEntries().map((entry) => [entry.word, entry.kind, entry.count]);
+  const rows = acceptedEntries().map((entry) => [asText(entry.word), entry.kind, entry.count]);
   const lines = [["word", "kind", "count"], ...rows].map((row) => row.map(tsvField).join("\t"));
   return lines.join("\n") + "\n";
 }
