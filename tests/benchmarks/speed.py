@@ -220,5 +220,6 @@ JOBS = {f"{language}{size}": partial(end_to_end, language=language, megabytes=si
 JOBS |= {
     f"patient_{language}": partial(patient_gensim, language=language, megabytes=5) for language in ("zh", "ja", "ko")
 }
+JOBS["patient_ja50"] = partial(patient_gensim, language="ja", megabytes=50, most_epochs=20)
 OTHER_JOBS = (paper_epoch, vocabulary, threads, tasks, segmenting, commands, python_calls)
 JOBS |= {job.__name__: job for job in OTHER_JOBS}
