@@ -3,6 +3,7 @@
 import itertools
 import shutil
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import polars as pl
@@ -33,7 +34,14 @@ from wne_core.vectors import sampling, trainer
 from wne_core.vectors.batches import LEFT, RIGHT, WIDE, Pairing, plan_batches
 from wne_core.vectors.pruning import PRUNED_WORD, pruned_arcs
 from wne_core.vectors.sampling import rank_words
-from wne_core.vectors.settings import Settings
+from wne_core.vectors.settings import (
+    Settings,
+    default_epochs,
+    default_rate,
+    default_subsample,
+    default_window,
+    trained_dim,
+)
 from wne_core.vectors.sgns import HEADER, train_batches
 from wne_core.vectors.simd import NARROW, WIDEST
 from wne_core.vectors.steps import Step, corpus_for, plan_step
@@ -239,3 +247,13 @@ def test_kept_words_are_in_the_vocabulary_and_are_trained(work):
     assert len(vocab) == 300 and vocab["从未出现"] == 0 and vocab["的火锅"] == POSTS.read_text().count("的火锅")
     pipeline(None, work, start="build-lattice")
     assert "的火锅" in column(work / "vectors.tsv") and np.isfinite(np.load(work / "vectors.npy")).all()
+
+
+@pytest.mark.parametrize(
+    ("megabytes", "expected"),
+    [(5, (10, 0.025, 5, 1e-4, 96)), (10, (8, 0.025, 5, 1e-4, 96)), (50, (5, 0.018, 10, 5e-5, 128))],
+)
+def test_the_defaults_by_size_are_those_of_the_docs(megabytes, expected):
+    characters = 357_000 * megabytes
+    defaults = (default_epochs, default_rate, default_window, default_subsample, partial(trained_dim, 200))
+    assert tuple(default(characters) for default in defaults) == expected
