@@ -93,7 +93,7 @@ def whitened_by(rows, power):
     return (axes * np.maximum(variances / variances.mean(), 0.05) ** -power)[:, ::-1]
 
 
-def test_fusion_follows_its_three_steps(pool, monkeypatch):
+def test_fusion_follows_its_steps(pool, monkeypatch):
     vocab, ranking, contexts = counted(random_lines(0), pool, monkeypatch)
     pmi = dense(contexts.pmi, contexts.width)
     ewf = vocab["ewf"].to_numpy()

@@ -1,6 +1,7 @@
 """The report, and the review in a real browser."""
 
 import json
+import math
 import os
 import re
 import shutil
@@ -275,8 +276,7 @@ def test_any_text_stays_text_in_the_page_and_in_the_download(page, tmp_path, mon
     page.click("#accept-rest")
     page.reload()
     accepted = download(page, tmp_path)
-    cells = column(accepted)
-    assert [cell.strip() for cell in cells] == ODD_WORDS and not any(cell[0] in "=+-@" for cell in cells)
+    assert column(accepted) == [" =1+1" if word == "=1+1" else word for word in ODD_WORDS]
     wne(work, "train-boundary", "--known", accepted)
     assert column(work / "known.tsv") == ODD_WORDS
     wne(work, "score-ewf", "--keep", accepted)
@@ -303,8 +303,8 @@ def test_the_map_has_clusters_and_marks_the_new_words(page, full_report):
     page.click("#map", position={"x": 5, "y": 5})
     assert page.inner_text("#found") != found
     page.click("#map")  # the search put the word in the middle, where the label of one beside it may now lie
-    places = {point["word"]: complex(point["x"], point["y"]) for point in data["points"]}
-    nearest = sorted(places, key=lambda word: abs(places[word] - places["火锅"]))
+    places = {point["word"]: (point["x"], point["y"]) for point in data["points"]}
+    nearest = sorted(places, key=lambda word: math.dist(places[word], places["火锅"]))
     assert page.inner_text("#found").split()[0].rstrip(":") in nearest[:4]
 
 

@@ -56,7 +56,7 @@ def ngram_statistics(
 
 
 def alphabet(parent: np.ndarray, character: np.ndarray) -> np.ndarray:
-    """The code points of the letters numbered 1, 2 and so on, from those two arrays of a trie."""
+    """The code points of the letters numbered 1, 2 and so on, from the nodes of a trie. Node 0 is its root."""
     return np.sort(character[1:][parent[1:] == 0])
 
 

@@ -80,9 +80,7 @@ class Sample:
 
     def map(self, work: Callable[[LookedUpPiece], T]) -> Iterator[T]:
         """The result for each piece, in order and as soon as it is there."""
-        futures = [self._pool.start(work, piece) for piece in self.pieces]
-        while futures:
-            yield futures.pop(0).result()
+        return self._pool.map_locally(work, self.pieces)
 
     def examples(self) -> Examples:
         by_piece = list(self.map(lambda piece: examples_at(self._statistics, piece.lookup, piece.gaps)))

@@ -153,6 +153,7 @@ def _empty(capacity: int, zeros: Allocator) -> Trie:
 
 
 def _walk_scratch() -> np.ndarray:
+    """The five lists of ``_walk``. Its prefetches read past the end of a block, where any number is harmless."""
     return np.empty((5, _BLOCK + _PREFETCH_DISTANCE), np.uint32)
 
 

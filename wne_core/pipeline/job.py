@@ -93,8 +93,9 @@ def open_job(command: str, shared: JobOptions, files: Mapping[str, Path], *, sta
     """
     try:
         with ExitStack() as exit_stack:
-            scratch = exit_stack.enter_context(stage_lock(shared.workdir)) if stage else None
+            scratch = None
             if stage:
+                scratch = exit_stack.enter_context(stage_lock(shared.workdir))
                 release_freed_memory()  # an earlier stage may have run in this process
             yield Job(command, shared, Folder(shared.workdir, files), scratch, exit_stack)
     except BrokenPipeError:

@@ -47,14 +47,14 @@ OwnVectors = Callable[[np.ndarray], np.ndarray]
 
 
 class _Rows(NamedTuple):
-    """Vectors for a few of many items: item k has ``vectors[row[k]]``. All the others share a row of zeros."""
+    """Vectors for a few of many items: item k has ``vectors[row[k]]``. All the others share row 0, of zeros."""
 
     vectors: np.ndarray
     row: np.ndarray
 
     @classmethod
     def of(cls, is_chosen: np.ndarray, dim: int) -> "_Rows":
-        row = np.cumsum(is_chosen, dtype=np.int32) * is_chosen
+        row = np.where(is_chosen, np.cumsum(is_chosen, dtype=np.int32), 0)
         return cls(np.zeros((np.count_nonzero(is_chosen) + 1, dim), np.float32), row)
 
 
@@ -109,11 +109,12 @@ def composed(
         others = np.flatnonzero(~is_held[block])
         vectors[others] = own_vectors(others + block.start)
 
-        own = parts.of_words.rows(block)
-        holders = own.row_numbers()
-        own_weights = weights[own.columns]
-        scales = mixes[block] / (np.bincount(holders, own_weights, own.height) + 1e-30)
-        shares = SparseRows(own.starts, brought.row[own.columns], (own_weights * scales[holders]).astype(np.float32))
+        in_words = parts.of_words.rows(block)
+        holders = in_words.row_numbers()
+        part_weights = weights[in_words.columns]
+        scales = mixes[block] / (np.bincount(holders, part_weights, in_words.height) + 1e-30)
+        values = (part_weights * scales[holders]).astype(np.float32)
+        shares = SparseRows(in_words.starts, brought.row[in_words.columns], values)
         vectors += shares.times(brought.vectors)
         return unit_rows(vectors)
 

@@ -118,7 +118,8 @@ class Fusion:
         is_trained = ranks < trained_words
         side_by_side[is_trained, 0] = self._trained[ranks[is_trained]]
 
-        pmi = self._pmi.take((len(SIDES) * ranks[:, None] + SIDES).ravel())
+        rows_by_side = len(SIDES) * ranks[:, None] + SIDES  # each word's left row, then its right one
+        pmi = self._pmi.take(rows_by_side.ravel())
         views = unit_rows(pmi.times(self._context_vectors)).reshape(len(ranks), len(SIDES), width)
         side_by_side[:, 1:] = views * np.float32(_VIEWS_LENGTH / len(SIDES) ** 0.5)
         return side_by_side.reshape(len(ranks), (1 + len(SIDES)) * width)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # A checkpoint waits until training has run this many times as long as writing it takes, so it costs 3% at most.
 _PATIENCE = 30
-_EXPECTED_BYTES_PER_SECOND = 3e8
+_EXPECTED_BYTES_PER_SECOND = 3e8  # as measured on a virtual machine; it sets only the wait for the first one
 _LEAST_WAIT = 1.0
 _LAST_CHECKPOINT = 0.9  # after this share of the steps, finishing is quicker
 # Sound weights stay below 10. The commonest words diverge first, so theirs are checked as the run goes.
